@@ -1,0 +1,1 @@
+target_sources(harness PRIVATE chart.c escape.c)
