@@ -11,7 +11,7 @@
  * (about 9 at 95%, and 3 more for each tenfold K) the interval is 0 to infinity. */
 estimate sequential_ratio(const double *top, const double *bottom, size_t count, double confidence);
 
-/* How far the evidence that top / bottom exceeds `ratio` has come: it is 1 or more exactly when
+/* How far the evidence that top / bottom exceeds `ratio` has come: it is 1 or more whenever
  * sequential_ratio's interval lies above `ratio`, and grows about in step with `count`. Swap the
  * sides to ask the opposite. Far cheaper than sequential_ratio. */
 double sequential_progress(const double *top, const double *bottom, size_t count, double ratio,
