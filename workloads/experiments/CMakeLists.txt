@@ -1,0 +1,1 @@
+# Add sources with target_sources(workloads PRIVATE ...).

@@ -1,0 +1,1 @@
+/* A line WORKLOAD(NAME) for each `const workload NAME_workload` of this folder. */
