@@ -1,0 +1,33 @@
+/* The user's own pool: its options, and compiling it into a plug-in. */
+#ifndef HARNESS_SOURCE_SOURCE_H
+#define HARNESS_SOURCE_SOURCE_H
+
+#include <glib.h>
+
+/* Start from all zeros. */
+typedef struct source_options {
+    char **files;   /* --source, repeatable; NULL if there is none */
+    char **cflags;  /* --cflags, repeatable; each is split as a shell would, with no expansion */
+    char **ldflags; /* --ldflags, likewise */
+    char *cc;       /* --cc; else $CC; else cc, gcc or clang */
+} source_options;
+
+/* Adds --source, --cflags, --ldflags and --cc to a command's main options. */
+void source_options_add(source_options *options, GOptionContext *context);
+void source_options_clear(source_options *options);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(source_options, source_options_clear)
+
+/* The options as they would be typed, quoted for a shell, each after a space. */
+char *source_options_format(const source_options *options);
+
+/* Compiles the files with -O2 -g and the user's flags, and links them into one plug-in that exports
+ * PB_PLUGIN_SYMBOL. Returns its path in the cache, where equal input finds it again at once.
+ * Relative paths, in flags too, start at `folder`; NULL is the current one.
+ * A missing file, a compile or link error (with the compiler's words) or no PB_BACKEND is
+ * EXIT_BAD_INPUT; a missing compiler or a cache that cannot be written is EXIT_UNCHECKED. */
+char *source_build_plugin(const source_options *options, const char *folder, GError **error);
+
+/* The first line of the compiler's --version, for the record of a run. */
+char *source_compiler_version(const source_options *options, GError **error);
+
+#endif

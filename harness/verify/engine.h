@@ -1,0 +1,35 @@
+/* How the supervisor builds an engine's child program. Each list ends with NULL. */
+#ifndef HARNESS_VERIFY_ENGINE_H
+#define HARNESS_VERIFY_ENGINE_H
+
+#include <stdbool.h>
+
+typedef struct engine {
+    const char *name;
+    unsigned share; /* of a pool's budget, against the other engines' shares */
+
+    /* For the pool, the library and the payload, after "-O1 -g -fno-omit-frame-pointer
+     * -fno-optimize-sibling-calls -U_FORTIFY_SOURCE" and after the user's own flags. */
+    const char *const *instrument;
+    const char *const *instrument_gcc, *const *instrument_clang; /* may be NULL */
+
+    /* The engine itself, with main: folders of runtime/src whose *.c are compiled with "-std=c11
+     * -D_GNU_SOURCE -O2 -g -fno-omit-frame-pointer" and runtime/src on the include path. */
+    const char *const *folders;
+
+    /* Added to "-no-pie -pthread -lm -ldl". Each __wrap_NAME that the engine defines gets its
+     * --wrap=NAME, which also applies to the engine's own calls, though not to the protocol's. */
+    const char *const *link;
+
+    /* Whether it must see all synchronisation. If so, a pool that calls a prebuilt library other
+     * than libc, or has fences or locked instructions in assembly, is "could not check". */
+    bool needs_source;
+
+    /* Optional. For each function of libc that the pool's code refers to: true if the engine can
+     * neither model nor ignore it, which makes the pool "could not check". */
+    bool (*cannot_model)(const char *function);
+} engine;
+
+extern const engine stress_engine, tsan_engine, explore_engine;
+
+#endif
