@@ -1,1 +1,13 @@
-target_sources(harness PRIVATE error.c)
+target_sources(
+  harness
+  PRIVATE arguments.c
+          child.c
+          error.c
+          files.c
+          format.c
+          interrupt.c
+          paths.c
+          progress.c
+          spawn.c
+          table.c
+          terminal.c)
