@@ -104,7 +104,7 @@ gboolean fail_unknown(GError **error, const char *kind, const char *word, const 
     const char *nearest = NULL;
     size_t least = SIZE_MAX;
     for (const char *const *name = names; *name; name++) {
-        size_t distance = pb_name_distance(word, strlen(word), *name);
+        size_t distance = (size_t)abs(g_ascii_strcasecmp(word, *name));
         if (distance < least) {
             least = distance;
             nearest = *name;
