@@ -17,6 +17,13 @@ typedef struct engine {
      * -D_GNU_SOURCE -O2 -g -fno-omit-frame-pointer" and runtime/src on the include path. */
     const char *const *folders;
 
+    /* Optional. A shared library in runtime/ that the child is linked with, by its path. Its
+     * __wrap_NAME symbols count as the engine's. It calls protocol_* and reads `subject`. */
+    const char *library;
+
+    /* Optional. A header under runtime/src for -include, before each instrumented file. */
+    const char *prelude;
+
     /* Added to "-no-pie -pthread -lm -ldl". Each __wrap_NAME that the engine defines gets its
      * --wrap=NAME, which also applies to the engine's own calls, though not to the protocol's. */
     const char *const *link;
