@@ -8,7 +8,7 @@
 
 /* top / bottom. With probability `confidence`, the intervals of all looks hold the true ratio at
  * once. For K comparisons together, pass 1 - (1 - confidence) / K. Until there are enough pairs
- * (about 9 at 95%, and 3 more for each tenfold K) the interval is 0 to infinity. */
+ * (7 at 95%, and 3 or 4 more for each tenfold K) the interval is 0 to infinity. */
 estimate sequential_ratio(const double *top, const double *bottom, size_t count, double confidence);
 
 /* How far the evidence that top / bottom exceeds `ratio` has come: it is 1 or more whenever
