@@ -1,0 +1,2 @@
+target_sources(harness PRIVATE status.c)
+target_link_libraries(harness PUBLIC workloads)

@@ -1,0 +1,57 @@
+/* A run in memory: its plan, and what has been measured of it. */
+#ifndef HARNESS_MEASURE_RESULTS_H
+#define HARNESS_MEASURE_RESULTS_H
+
+#include "measure/sampler.h"
+#include "support/arguments.h"
+
+#define DEFAULT_SAMPLES 7
+#define MOST_SAMPLES 10000
+#define MOST_CELLS 100000
+
+typedef struct results {
+    /* The plan. */
+    GPtrArray *cells; /* of cell, in the order of their indices */
+    unsigned samples; /* a cell */
+    sampling how;
+    bool timeline;
+    /* --shard deals out whole workloads. Set this where a finding compares one workload with
+     * another: the plan then stays on one machine. */
+    bool indivisible;
+    json_t *suite; /* for harness/suite: its definition and findings; stored as it is; or NULL */
+
+    /* The record. */
+    char *command; /* as it was typed */
+    char *date;    /* of the start, in ISO 8601 */
+    char *folder;  /* that it was loaded from (the first, for merged shards), or NULL */
+    char *plan_id; /* equal among the shards of one plan */
+    unsigned shard_count;
+    GArray *shards;      /* of unsigned: those that are here, from 1 */
+    GPtrArray *machines; /* of machine: one for each of those */
+} results;
+
+/* An empty plan with the defaults, on this machine, now. */
+results *results_new(void);
+void results_free(results *run);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(results, results_free)
+
+/* Adds a cell to the plan and returns it, or NULL for bad input. It does not look for repeats. */
+cell *results_plan_cell(results *run, const choice *pool, const choice *workload, unsigned workers,
+                        GError **error);
+
+/* Closes the plan, and keeps only that shard's cells. */
+void results_keep_shard(results *run, shard part);
+
+/* Sets each cell's throughput, rank and ratio. Loaded results are ranked already. */
+void results_rank(results *run);
+
+/* Planned samples that are still to be taken: 0 once the run is finished. */
+unsigned results_samples_left(const results *run);
+
+/* "2, 4" for the shards that are not here, or NULL if all are. */
+char *results_missing_shards(const results *run);
+
+/* A finding; else EXIT_UNCHECKED if a cell failed or is pending, or none is ok; else EXIT_OK. */
+exit_status results_exit_status(const results *run);
+
+#endif
