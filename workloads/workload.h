@@ -36,7 +36,7 @@ typedef struct workload_run {
 
     /* Private. */
     struct observer *observer;
-    uint64_t refusals_seen, tasks_seen;
+    uint64_t tallied; /* tally_count() when the pools were last idle */
 } workload_run;
 
 struct workload {
@@ -114,8 +114,7 @@ workload_answer workload_run_untimed(const workload *kind, const pb_value *value
  * and from a signal handler, and it orders nothing. */
 uint64_t workload_progress(void);
 
-/* ---- For those who write them. See also kit/tally.h, kit/submit.h, kit/burn.h, kit/clock.h. ----
- */
+/* ---- For those who write them, with the helpers in kit/. ---- */
 
 /* A pool from the factory, which the caller destroys. Zero workers means the run's number. Set
  * `caller_enters` if all work starts through pb_enter. On failure, NULL and a verdict. */

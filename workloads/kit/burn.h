@@ -8,6 +8,9 @@
  * work on every machine and in every sample. */
 enum { BURN_NOMINAL_ROUND_NS = 2 };
 
+/* How many times its nominal time a watchdog should allow, on a slow or crowded core. */
+enum { BURN_SLOWEST_FACTOR = 16 };
+
 extern _Thread_local uint64_t burn_carry
     __attribute__((tls_model("initial-exec"), visibility("hidden")));
 

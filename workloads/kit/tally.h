@@ -22,21 +22,23 @@ typedef struct tally_line {
 extern _Thread_local tally_line *tally_own_line
     __attribute__((tls_model("initial-exec"), visibility("hidden")));
 
-__attribute__((cold)) void tally_add_without_line(uint64_t amount);
+__attribute__((cold)) void tally_add_without_line(tally part);
 
-/* Counts one, and adds `amount` to the sum. */
-static inline void tally_add(uint64_t amount)
+static inline void tally_merge(tally part)
 {
     tally_line *line = tally_own_line;
     if (!line) {
-        tally_add_without_line(amount);
+        tally_add_without_line(part);
         return;
     }
     uint64_t count = atomic_load_explicit(&line->count, memory_order_relaxed);
-    atomic_store_explicit(&line->count, count + 1, memory_order_relaxed);
+    atomic_store_explicit(&line->count, count + part.count, memory_order_relaxed);
     uint64_t sum = atomic_load_explicit(&line->sum, memory_order_relaxed);
-    atomic_store_explicit(&line->sum, sum + amount, memory_order_relaxed);
+    atomic_store_explicit(&line->sum, sum + part.sum, memory_order_relaxed);
 }
+
+/* Counts one, and adds `amount` to the sum. */
+static inline void tally_add(uint64_t amount) { tally_merge((tally){1, amount}); }
 
 /* One to one, so that no repeat can stand in for a loss, and not linear, so that several cannot. */
 static inline uint64_t tally_hash(uint64_t number)
