@@ -2,7 +2,7 @@
 #ifndef HARNESS_SOURCE_SOURCE_H
 #define HARNESS_SOURCE_SOURCE_H
 
-#include <glib.h>
+#include "source/compiler.h"
 
 /* Start from all zeros. */
 typedef struct source_options {
@@ -29,5 +29,30 @@ char *source_build_plugin(const source_options *options, const char *folder, GEr
 
 /* The first line of the compiler's --version, for the record of a run. */
 char *source_compiler_version(const source_options *options, GError **error);
+
+/* ---- The steps of that, for those who build something else. ---- */
+
+/* The options, checked and split. */
+typedef struct source_pool {
+    compiler *cc;
+    char **files; /* absolute, and without headers; may be empty */
+    char **cflags, **ldflags;
+} source_pool;
+
+source_pool *source_open(const source_options *options, const char *folder, GError **error);
+void source_free(source_pool *pool);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(source_pool, source_free)
+
+/* Compiles the files with `defaults`, then the user's flags, then `overrides`, which has -c or -S.
+ * Returns the outputs. */
+char **source_compile(const source_pool *pool, const char *const *defaults,
+                      const char *const *overrides, GError **error);
+
+/* source_compile with -c. Fails unless the objects define a descriptor. */
+char **source_objects(const source_pool *pool, const char *const *defaults,
+                      const char *const *overrides, GError **error);
+
+/* The user's flags for compiler_link. */
+char **source_link_flags(const source_pool *pool);
 
 #endif
