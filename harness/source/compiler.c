@@ -2,7 +2,7 @@
 
 #include "source/cache.h"
 #include "support/error.h"
-#include "support/runtime.h"
+#include "support/paths.h"
 
 #include <poolbench/base.h>
 

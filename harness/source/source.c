@@ -2,7 +2,7 @@
 
 #include "source/symbols.h"
 #include "support/error.h"
-#include "support/runtime.h"
+#include "support/paths.h"
 
 #include <poolbench/backend.h>
 
@@ -73,9 +73,10 @@ static gboolean check_file(const char *name, const char *path, GError **error)
                     g_file_test(path, G_FILE_TEST_EXISTS) ? "not a file" : "no such file");
     if (g_regex_match_simple("\\.(c|h|i|cc|cpp|cxx|C|hpp|S|s)\\z", path, G_REGEX_RAW, 0))
         return TRUE;
-    return fail(error, EXIT_BAD_INPUT,
-                "--source %s: expected a C file, ending in .c; objects and libraries go in --ldflags",
-                name);
+    return fail(
+        error, EXIT_BAD_INPUT,
+        "--source %s: expected a C file, ending in .c; objects and libraries go in --ldflags",
+        name);
 }
 
 static char **find_files(char **names, const char *folder, GError **error)

@@ -12,18 +12,20 @@
 
 #include <stdatomic.h>
 
-/* What a scenario needs of the backend, and then of the engine. */
+/* What a scenario may need beside the flags of kit/needs.h. The library's stand-in for an operation
+ * counts only for a built-in design, which is shipped with it. */
 enum {
-    NEEDS_SUBMIT = 1 << 0, /* from outside the pool */
-    NEEDS_WAIT_IDLE = 1 << 1,
-    NEEDS_SHUTDOWN = 1 << 2,
-    NEEDS_JOIN = 1 << 3,
-    NEEDS_LOOP = 1 << 4,
-    NEEDS_ENTER = 1 << 5,
-    NEEDS_LIBRARY = 1 << 6,      /* a built-in design, with all that the library adds to it */
-    NEEDS_FAILURES = 1 << 7,     /* engine_fail_call */
-    NEEDS_REAL_THREADS = 1 << 8, /* too long for a controlled scheduler */
-    NEEDS_FORK = 1 << 9          /* engine_fork_and_exit */
+    NEEDS_OWN_WAIT = 1 << 22,
+    NEEDS_OWN_SHUTDOWN = 1 << 23,
+    NEEDS_OWN_JOIN = 1 << 24,
+    NEEDS_OWN_LOOP = 1 << 25,
+    NEEDS_OWN_ENTER = 1 << 26,
+    NEEDS_OWN_SUBMIT_WITH = 1 << 27,
+    NEEDS_LIBRARY = 1 << 28, /* a built-in design */
+    /* Of the engine. */
+    NEEDS_FAILURES = 1 << 29,     /* engine_fail_call */
+    NEEDS_REAL_THREADS = 1 << 30, /* too long for a controlled scheduler */
+    NEEDS_FORK = 1 << 15          /* engine_fork_and_exit */
 };
 
 typedef enum scenario_size {
@@ -37,9 +39,8 @@ typedef struct scenario {
     const char *promise;
     void (*run)(void); /* creates, uses and destroys a pool, then checks what is left */
     scenario_size size;
-    unsigned needs;     /* NEEDS_ flags */
-    unsigned waiver;    /* the PB_LACKS_ flag whose promise this checks, or 0 */
-    unsigned relies_on; /* PB_LACKS_ flags of other promises that it takes for granted */
+    unsigned needs;  /* NEEDS_ flags */
+    unsigned waiver; /* the PB_LACKS_ flag whose promise this checks, or 0 */
 } scenario;
 
 /* Simplest first, so that a fault is blamed on the most basic promise that it breaks. NULL past the
@@ -51,7 +52,7 @@ typedef struct scenario_subject {
     pb_backend backend;
     const char *options;
     pb_promises promises;
-    unsigned offers; /* the NEEDS_ flags that the backend and the engine meet */
+    unsigned offers; /* the flags above that the backend and the engine meet */
 } scenario_subject;
 
 extern scenario_subject subject;
