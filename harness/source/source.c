@@ -1,7 +1,7 @@
 #include "source/source.h"
 
 #include "source/symbols.h"
-#include "support/error.h"
+#include "support/arguments.h"
 #include "support/paths.h"
 
 #include <poolbench/backend.h>
@@ -33,10 +33,8 @@ void source_options_clear(source_options *options)
 static void format_option(GString *text, const char *name, const char *const *values)
 {
     for (; values && *values; values++) {
-        g_autofree char *quoted = g_shell_quote(*values);
-        gboolean plain = g_regex_match_simple("^[\\w./=,+-]+\\z", *values, G_REGEX_RAW, 0);
-        g_string_append_printf(text, " --%s%c%s", name, **values == '-' ? '=' : ' ',
-                               plain ? *values : quoted);
+        g_autofree char *quoted = shell_join(WORDS(*values));
+        g_string_append_printf(text, " --%s%c%s", name, **values == '-' ? '=' : ' ', quoted);
     }
 }
 
