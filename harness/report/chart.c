@@ -49,7 +49,7 @@ void chart_add(chart *self, const chart_point *point)
     chart_point copy = *point;
     if (!copy.failure && !(isfinite(copy.value) && isfinite(copy.x)))
         copy.failure = "no value";
-    if (!isfinite(copy.low) || !isfinite(copy.high) || (copy.low == 0 && copy.high == 0))
+    if (isnan(copy.low) || isnan(copy.high) || (copy.low == 0 && copy.high == 0))
         copy.low = copy.high = copy.value;
     copy.series = keep_or_empty(self, copy.series);
     copy.row = keep_or_empty(self, copy.row);

@@ -44,10 +44,14 @@ char *escape_spreadsheet(const char *text)
  * escapes of strings. Octal escapes hide every such character from it. */
 char *escape_gnuplot(const char *text)
 {
-    g_autofree char *clean = printable(text, "\n");
+    g_autofree char *clean = printable(text, "");
     GString *out = g_string_new("\"");
     for (const char *at = clean; *at; at++) {
-        if (strchr("\"'`@\\#\n", *at))
+        /* Its SVG terminal takes "&#x" for a character reference, unless a word joiner splits it.
+         */
+        if (g_str_has_prefix(at, "&#"))
+            g_string_append(out, "&\u2060");
+        else if (strchr("\"'`@\\#", *at))
             g_string_append_printf(out, "\\%03o", (unsigned)*at);
         else
             g_string_append_c(out, *at);
