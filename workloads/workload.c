@@ -6,13 +6,7 @@
 
 #include <stdlib.h>
 
-/* Relaxed, pairing with nothing: only a sign of life. */
-static _Atomic(uint64_t) steps_taken;
-
-uint64_t workload_progress(void)
-{
-    return tally_count() + atomic_load_explicit(&steps_taken, memory_order_relaxed);
-}
+uint64_t workload_progress(void) { return tally_progress(); }
 
 static bool is_right(const workload_run *run) { return run->answer.verdict == ANSWER_RIGHT; }
 
@@ -21,7 +15,7 @@ static bool take_untimed_step(workload_run *run, void (*step)(workload_run *))
     if (step && is_right(run))
         step(run);
     run->tallied = tally_count();
-    atomic_fetch_add_explicit(&steps_taken, 1, memory_order_relaxed);
+    tally_show_life();
     return is_right(run);
 }
 

@@ -8,10 +8,12 @@
  * after several tasks, and until then, or if none is left, it adds atomically to the shared line.
  */
 enum { OWN_LINES = 16384, TASKS_TO_EARN_A_LINE = 8 };
+enum { NUMBERS_BETWEEN_SIGNS = 1 << 20 };
 
 static tally_line shared_line, own_lines[OWN_LINES];
 static atomic_uint lines_claimed;
 static _Thread_local unsigned tasks_without_line;
+static _Atomic(uint64_t) signs_of_life;
 static tally taken;
 
 _Thread_local tally_line *tally_own_line;
@@ -45,6 +47,13 @@ static tally sum_lines(void)
 
 uint64_t tally_count(void) { return sum_lines().count; }
 
+void tally_show_life(void) { atomic_fetch_add_explicit(&signs_of_life, 1, memory_order_relaxed); }
+
+uint64_t tally_progress(void)
+{
+    return tally_count() + atomic_load_explicit(&signs_of_life, memory_order_relaxed);
+}
+
 tally tally_take(void)
 {
     tally before = taken;
@@ -55,8 +64,11 @@ tally tally_take(void)
 tally tally_of_numbers(uint64_t count)
 {
     tally total = {.count = count};
-    for (uint64_t number = 0; number < count; number++)
+    for (uint64_t number = 0; number < count; number++) {
         total.sum += tally_hash(number);
+        if (number % NUMBERS_BETWEEN_SIGNS == 0)
+            tally_show_life();
+    }
     return total;
 }
 

@@ -62,6 +62,12 @@ tally tally_take(void);
 /* The count since the process began. */
 uint64_t tally_count(void);
 
+/* Shows progress from untimed work, and leaves the tally as it is. */
+void tally_show_life(void);
+
+/* Changes with the count, and with each sign of life. */
+uint64_t tally_progress(void);
+
 /* Takes the tally, gives the answer its count as both tasks and result, and finds the answer wrong
  * unless the tally is the one expected. */
 struct workload_answer;
