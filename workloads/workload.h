@@ -46,6 +46,8 @@ struct workload {
     unsigned needs; /* whatever the options */
     /* Option texts that run in milliseconds, for sanitizers and tests, ending with NULL. */
     const char *const *small;
+    /* The names that its answer may hold, each list ending with NULL; or NULL for none. */
+    const char *const *metrics, *const *histograms;
     size_t state_size;
 
     /* Optional. Adds to `demands`, and returns why the options are impossible, or NULL. It runs in

@@ -53,8 +53,10 @@ typedef struct workload_answer {
     size_t histogram_count;
 
     /* Of an observed run, once it is closed. */
-    unsigned most_running;  /* the most threads that ran tasks of one pool at one moment */
-    answer_events timeline; /* a lane a thread; "task", "root", "stolen half" or "range" */
+    unsigned most_running; /* the most threads that ran tasks of one pool at one moment */
+    /* A lane a thread. A span is named "from outside", "own child", "stolen child", "root",
+     * "stolen half" or "range". */
+    answer_events timeline;
 } workload_answer;
 
 /* The first verdict stands. */

@@ -29,11 +29,11 @@ typedef struct watched_pool {
 /* A task, root, half of a join or loop body on its way through the inner pool. */
 typedef struct call {
     watched_pool *pool;
-    const char *name;
+    const char *name, *name_at_home; /* a NULL name is not drawn */
+    const void *home;                /* the thread whose task made it, if any */
     pb_task_fn fn;
     void *arg;
     pb_range_fn body;
-    const void *forker; /* of a half: the thread whose own span covers it unless it is stolen */
 } call;
 
 static _Thread_local struct {
@@ -77,8 +77,8 @@ static void watch_range(void *arg, size_t begin, size_t end)
     if (outer != pool)
         count_in(pool);
     this_thread.inside = pool;
-    bool drawn = watcher->spans && work->forker != &this_thread;
-    answer_event *span = drawn ? begin_span(watcher, work->name) : NULL;
+    const char *name = work->home == &this_thread ? work->name_at_home : work->name;
+    answer_event *span = watcher->spans && name ? begin_span(watcher, name) : NULL;
 
     if (work->body)
         work->body(work->arg, begin, end);
@@ -115,7 +115,9 @@ static pb_status submit_with(void *self, pb_task_fn fn, void *arg, pb_submit_opt
     call *task = malloc(sizeof *task);
     if (!task)
         return PB_NO_MEMORY;
-    *task = (call){pool, "task", fn, arg};
+    *task = this_thread.inside == pool
+                ? (call){pool, "stolen child", "own child", &this_thread, fn, arg}
+                : (call){pool, "from outside", .fn = fn, .arg = arg};
     pb_status status = options.priority || options.timeout_ns
                            ? pb_submit_with(pool->inner, watch_task, task, options)
                            : pb_submit(pool->inner, watch_task, task);
@@ -131,11 +133,11 @@ static pb_status submit(void *self, pb_task_fn fn, void *arg)
 
 static pb_pool *inner_of(void *self) { return ((watched_pool *)self)->inner; }
 
+/* A half that stays at home lies within the span of the task that forked it. */
 static void join(void *self, pb_task_fn left, void *left_arg, pb_task_fn right, void *right_arg)
 {
-    pb_join(inner_of(self), watch,
-            &(call){self, "stolen half", left, left_arg, .forker = &this_thread}, watch,
-            &(call){self, "stolen half", right, right_arg, .forker = &this_thread});
+    pb_join(inner_of(self), watch, &(call){self, "stolen half", NULL, &this_thread, left, left_arg},
+            watch, &(call){self, "stolen half", NULL, &this_thread, right, right_arg});
 }
 
 static void parallel_for(void *self, size_t count, size_t grain, pb_range_fn body, void *arg)
@@ -146,7 +148,7 @@ static void parallel_for(void *self, size_t count, size_t grain, pb_range_fn bod
 
 static void enter(void *self, pb_task_fn root, void *arg)
 {
-    pb_enter(inner_of(self), watch, &(call){self, "root", root, arg});
+    pb_enter(inner_of(self), watch, &(call){self, "root", .fn = root, .arg = arg});
 }
 
 static void wait_idle(void *self) { pb_wait_idle(inner_of(self)); }

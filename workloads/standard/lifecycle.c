@@ -42,6 +42,7 @@ const workload lifecycle_workload = {
     .options = options,
     .needs = NEEDS_SUBMIT | NEEDS_EVERY_TASK,
     .small = (const char *const[]){"cycles=4", NULL},
+    .metrics = (const char *const[]){"joins_threads", NULL},
     .iterate = iterate,
     .check = check,
 };
