@@ -148,6 +148,8 @@ const workload arrivals_workload = {
     .needs = NEEDS_OUTSIDE_SUBMIT,
     .small =
         (const char *const[]){"rate=20000:duration=5ms:service=5us:urgent=0.2:payload=100", NULL},
+    .metrics = (const char *const[]){OPEN_LOOP_METRICS, "peak_threads", NULL},
+    .histograms = (const char *const[]){OPEN_LOOP_HISTOGRAMS, NULL},
     .state_size = sizeof(arrivals),
     .resolve = resolve,
     .set_up = set_up,

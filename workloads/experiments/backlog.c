@@ -177,6 +177,8 @@ const workload backlog_workload = {
     .options = options,
     .needs = NEEDS_OUTSIDE_SUBMIT | NEEDS_EVERY_TASK | NEEDS_PARALLELISM | NEEDS_WORKER_LIMIT,
     .small = (const char *const[]){"tasks=600:settle=0ms", NULL},
+    .metrics = (const char *const[]){"drain_ns_per_task", "bytes_per_task", "kept_bytes",
+                                     "given_back_share", NULL},
     .state_size = sizeof(backlog),
     .resolve = resolve,
     .set_up = set_up,

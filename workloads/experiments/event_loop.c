@@ -263,6 +263,8 @@ const workload event_loop_workload = {
     .options = options,
     .needs = NEEDS_OUTSIDE_SUBMIT | NEEDS_EVERY_TASK,
     .small = (const char *const[]){"rounds=100:bytes=100", NULL},
+    .metrics =
+        (const char *const[]){"request_ns", "file_ns", "first_hash_ns", "last_hash_ns", NULL},
     .state_size = sizeof(event_loop),
     .resolve = resolve,
     .set_up = set_up,

@@ -164,6 +164,8 @@ const workload kitchen_workload = {
     .needs = NEEDS_OUTSIDE_SUBMIT | NEEDS_EVERY_TASK,
     .small = (const char *const[]){"customers=6:grill=2:talk=10us:cook=100us",
                                    "customers=6:grill=2:talk=10us:cook=100us:staff=staged", NULL},
+    .metrics = (const char *const[]){"peak_threads", NULL},
+    .histograms = (const char *const[]){"waiting_ns", NULL},
     .state_size = sizeof(kitchen),
     .resolve = resolve,
     .set_up = set_up,

@@ -63,12 +63,14 @@ int64_t open_loop_now_ns(const open_loop *loop);
 void open_loop_offer(open_loop *loop, size_t index);
 
 /* Finds the answer wrong unless each offered task ran, was refused or was dropped by a pool that
- * may drop, exactly once. The tasks and the result are those that ran. Adds:
- *
- *   histograms  latency_ns (due to end), wait_ns (due to start), service_ns (start to end) and
- *               lateness_ns (due to offer); where priorities differ, also urgent_latency_ns for the
- *               highest and other_latency_ns for the rest
- *   metrics     completed, refused, dropped and ran_in_caller */
+ * may drop, exactly once. The tasks and the result are those that ran. Adds the names below. */
 void open_loop_check(const open_loop *loop, workload_run *run);
+
+#define OPEN_LOOP_METRICS "completed", "refused", "dropped", "ran_in_caller"
+
+/* Due to end, due to start, start to end, and due to offer. Where priorities differ, also the
+ * latency of the highest and that of the rest. */
+#define OPEN_LOOP_HISTOGRAMS                                                                       \
+    "latency_ns", "wait_ns", "service_ns", "lateness_ns", "urgent_latency_ns", "other_latency_ns"
 
 #endif

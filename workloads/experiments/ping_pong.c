@@ -162,6 +162,7 @@ const workload ping_pong_workload = {
     .options = options,
     .needs = NEEDS_SUBMIT | NEEDS_NESTED_SUBMIT | NEEDS_EVERY_TASK,
     .small = (const char *const[]){"messages=100:rallies=3", "messages=3:hold=200us", NULL},
+    .histograms = (const char *const[]){"delivery_ns", NULL},
     .state_size = sizeof(ping_pong),
     .resolve = resolve,
     .set_up = set_up,

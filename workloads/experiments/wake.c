@@ -88,6 +88,7 @@ const workload wake_workload = {
     .options = options,
     .needs = NEEDS_OUTSIDE_SUBMIT | NEEDS_EVERY_TASK,
     .small = (const char *const[]){"idle=200us:tasks=10", NULL},
+    .histograms = (const char *const[]){"wake_ns", NULL},
     .state_size = sizeof(wake),
     .resolve = resolve,
     .set_up = set_up,
