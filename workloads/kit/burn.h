@@ -4,10 +4,6 @@
 
 #include <stdint.h>
 
-/* A round is a chain of five cycles, so this is its time at 2.5 GHz. Sizes that use it are the same
- * work on every machine and in every sample. */
-enum { BURN_NOMINAL_ROUND_NS = 2 };
-
 /* How many times its nominal time a watchdog should allow, on a slow or crowded core. */
 enum { BURN_SLOWEST_FACTOR = 16 };
 
@@ -23,9 +19,11 @@ static inline void burn(uint64_t rounds)
     burn_carry = value;
 }
 
+/* A round is a chain of five cycles, which is 1.5 ns at 3.3 GHz. Sizes that go through this are the
+ * same work on every machine and in every sample. */
 static inline uint64_t burn_nominal_rounds(int64_t duration_ns)
 {
-    return (uint64_t)(duration_ns + BURN_NOMINAL_ROUND_NS - 1) / BURN_NOMINAL_ROUND_NS;
+    return (uint64_t)(2 * duration_ns + 1) / 3;
 }
 
 /* A round's CPU time on this machine, for work that must last a real time. Takes about 3 ms. */

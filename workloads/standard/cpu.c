@@ -8,7 +8,7 @@ enum { EVEN, UNEVEN };
 static const pb_option options[] = {
     [TASKS] = {"tasks", PB_OPTION_INTEGER, 1, FEED_MAX_TASKS, "2000", "how many tasks"},
     [GRAIN] = {"grain", PB_OPTION_DURATION, 0, 60e9, "5us",
-               "the mean arithmetic of a task, as its time at 2.5 GHz"},
+               "the mean arithmetic of a task, as its time at 3.3 GHz"},
     [MIX] = {"mix", PB_OPTION_CHOICE, 0, 0, "even",
              "uneven: one task in 16 is 49 times as long as the others", "even|uneven"},
     [FROM] = FEED_FROM_OPTION,

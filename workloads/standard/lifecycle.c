@@ -22,8 +22,6 @@ static void iterate(workload_run *run)
             pb_enter(pool, task, (void *)cycle);
         else
             submit_outside(pool, task, (void *)cycle);
-        if (run->promises.lacks & PB_LACKS_DRAIN)
-            pb_wait_idle(pool);
         pb_pool_destroy(pool);
     }
 }

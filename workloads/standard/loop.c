@@ -13,7 +13,7 @@ static const pb_option options[] = {
     [ITEMS] = {"items", PB_OPTION_INTEGER, 1, MAX_ITEMS, "100000", "the items of a loop"},
     [REPEATS] = {"repeats", PB_OPTION_INTEGER, 1, MAX_ITEMS, "10", "how many loops"},
     [GRAIN] = {"grain", PB_OPTION_DURATION, 0, 1e9, "10ns",
-               "the mean arithmetic of an item, as its time at 2.5 GHz"},
+               "the mean arithmetic of an item, as its time at 3.3 GHz"},
     [MIX] = {"mix", PB_OPTION_CHOICE, 0, 0, "even",
              "uneven: an item's work rises with its index, from none to twice the mean",
              "even|uneven"},

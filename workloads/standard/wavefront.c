@@ -12,7 +12,7 @@ static const pb_option options[] = {
     /* A pool that runs children in their parent needs a stack twice this deep. */
     [SIZE] = {"size", PB_OPTION_INTEGER, 1, 5000, "128", "the side of the grid"},
     [GRAIN] = {"grain", PB_OPTION_DURATION, 0, 60e9, "500ns",
-               "the arithmetic of a cell, as its time at 2.5 GHz"},
+               "the arithmetic of a cell, as its time at 3.3 GHz"},
     [FROM] = FEED_FROM_OPTION,
     {0},
 };
