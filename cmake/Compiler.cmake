@@ -20,5 +20,7 @@ add_compile_options(
 if(POOLBENCH_SANITIZER)
   add_compile_options(-fsanitize=${POOLBENCH_SANITIZER} -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)
+  # Our fences order a store before a load and publish nothing, so gcc's warning does not apply.
+  add_compile_options($<$<COMPILE_LANG_AND_ID:C,GNU>:-Wno-tsan>)
   add_link_options(-fsanitize=${POOLBENCH_SANITIZER})
 endif()

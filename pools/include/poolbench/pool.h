@@ -14,8 +14,9 @@ typedef struct pb_group pb_group;
 PB_API pb_status pb_pool_create(pb_pool **pool, const char *design, const pb_config *config);
 
 /* Refuses outside submissions from now on, and returns without waiting. Children of running tasks
- * are still taken. Safe from any thread, and more than once. */
-PB_API void pb_pool_shutdown(pb_pool *pool, pb_shutdown_mode mode);
+ * are still taken. Safe from any thread, and more than once. A plug-in with no shutdown of its own
+ * gives PB_UNSUPPORTED unless the pool was made with on_discard or count_tasks. */
+PB_API pb_status pb_pool_shutdown(pb_pool *pool, pb_shutdown_mode mode);
 
 /* Drains, joins the threads and frees the pool. Call it from outside, once no other outside thread
  * uses the pool. NULL is ignored. */
@@ -38,7 +39,7 @@ PB_API void pb_for(pb_pool *pool, size_t count, size_t grain, pb_range_fn body, 
 
 PB_API void pb_pool_counters(pb_pool *pool, pb_counters *counters);
 
-/* A group is a set of tasks that can be waited for, from a task too. */
+/* A group is a set of tasks that one thread at a time can wait for, from a task too. */
 PB_API pb_status pb_group_create(pb_group **group, pb_pool *pool);
 PB_API pb_status pb_group_submit(pb_group *group, pb_task_fn fn, void *arg);
 PB_API void pb_group_wait(pb_group *group);
@@ -69,8 +70,8 @@ static inline void pb_join(pb_pool *pool, pb_task_fn left, void *left_arg, pb_ta
     dispatch->join(dispatch->join_self, left, left_arg, right, right_arg);
 }
 
-/* Private: nonzero while this thread is a worker that has offered enough forks to others. */
-PB_API extern __thread int pb__forks_saturated __attribute__((tls_model("initial-exec")));
+/* Private: this worker's pool while it has offered enough forks to the others, or else NULL. */
+PB_API extern __thread void *pb__forks_saturated __attribute__((tls_model("initial-exec")));
 
 /* The inline fast path of fork-join. While this is false the other workers have enough to take, so
  * call both halves directly; when it is true, call pb_join. Only the default design says false. */

@@ -1,0 +1,110 @@
+/* Enter, join and the parallel loop, on top of submit, for backends that lack their own. */
+#include "core/offer.h"
+
+typedef struct entry {
+    pb__errand errand;
+    pb__task root;
+    bool ran;
+    sem_t done;
+} entry;
+
+static void finish_entry(pb__errand *errand, bool discarded)
+{
+    entry *self = (entry *)errand;
+    if (!discarded)
+        self->root.fn(self->root.arg);
+    self->ran = !discarded;
+    sem_post(&self->done);
+}
+
+void pb__enter_as_task(pb_status (*submit)(void *, pb_task_fn, void *), void *self, pb__task root)
+{
+    entry queued = {{finish_entry}, root};
+    sem_init(&queued.done, 0, 0);
+    if (submit(self, pb__run_errand, &queued) == PB_OK)
+        pb__semaphore_wait(&queued.done);
+    sem_destroy(&queued.done);
+    if (!queued.ran)
+        root.fn(root.arg);
+}
+
+void pb_enter(pb_pool *pool, pb_task_fn root, void *arg)
+{
+    if (pool->backend.is_inside && pool->backend.is_inside(pool->self))
+        root(arg);
+    else if (pool->backend.enter)
+        pool->backend.enter(pool->self, root, arg);
+    else
+        pb__enter_as_task(pool->dispatch.submit, pool->dispatch.submit_self, (pb__task){root, arg});
+}
+
+static bool should_offer(pb_pool *pool)
+{
+    /* Offers that were claimed back stay queued until a worker is free, so they need a limit too.
+     */
+    enum { QUEUED_PER_WORKER = 256 };
+    unsigned workers = pool->config.workers;
+    return !(pool->promises.lacks & PB_LACKS_NESTED_SUBMIT) &&
+           atomic_load_explicit(&pool->offers_unclaimed, memory_order_relaxed) < workers &&
+           atomic_load_explicit(&pool->offers_queued, memory_order_relaxed) <
+               workers * QUEUED_PER_WORKER;
+}
+
+static void join_inside(void *arg)
+{
+    const pb__halves *halves = arg;
+    pb__offer *offer = NULL;
+    if (should_offer(halves->pool))
+        pb__offer_submit(&offer, halves->pool, halves->right, true);
+    halves->left.fn(halves->left.arg);
+    if (!offer)
+        halves->right.fn(halves->right.arg);
+    else if (!pb__offer_run_here(offer))
+        pb__offer_await(offer);
+}
+
+void pb__generic_join(void *pool, pb_task_fn left, void *left_arg, pb_task_fn right,
+                      void *right_arg)
+{
+    pb__halves halves = {pool, {left, left_arg}, {right, right_arg}};
+    if (pb__known_outside(pool))
+        pb_enter(pool, join_inside, &halves);
+    else
+        join_inside(&halves);
+}
+
+typedef struct range {
+    pb_pool *pool;
+    pb_range_fn body;
+    void *arg;
+    size_t grain, begin, end;
+} range;
+
+static void run_range(void *arg)
+{
+    const range *whole = arg;
+    if (whole->end - whole->begin <= whole->grain) {
+        whole->body(whole->arg, whole->begin, whole->end);
+        return;
+    }
+    range low = *whole, high = *whole;
+    low.end = high.begin = whole->begin + (whole->end - whole->begin) / 2;
+    pb_join(whole->pool, run_range, &low, run_range, &high);
+}
+
+void pb_for(pb_pool *pool, size_t count, size_t grain, pb_range_fn body, void *arg)
+{
+    enum { PIECES_PER_WORKER = 16 };
+    if (count == 0)
+        return;
+    if (pool->backend.parallel_for) {
+        pool->backend.parallel_for(pool->self, count, grain, body, arg);
+        return;
+    }
+    size_t piece = (count - 1) / (PIECES_PER_WORKER * (size_t)pool->config.workers) + 1;
+    range whole = {pool, body, arg, pb__max(grain, piece), 0, count};
+    if (pb__known_outside(pool))
+        pb_enter(pool, run_range, &whole);
+    else
+        run_range(&whole);
+}

@@ -1,0 +1,63 @@
+/* Task groups: a list of offers, which a waiter inside the pool claims back. */
+#include "core/offer.h"
+
+struct pb_group {
+    pb_pool *pool;
+    _Atomic(pb__offer *) newest;
+};
+
+pb_status pb_group_create(pb_group **group, pb_pool *pool)
+{
+    *group = malloc(sizeof **group);
+    if (!*group)
+        return PB_NO_MEMORY;
+    **group = (pb_group){.pool = pool};
+    return PB_OK;
+}
+
+pb_status pb_group_submit(pb_group *group, pb_task_fn fn, void *arg)
+{
+    pb__offer *offer;
+    pb_status status = pb__offer_submit(&offer, group->pool, (pb__task){fn, arg}, false);
+    if (status != PB_OK)
+        return status;
+    /* Release pairs with the acquire in pb_group_wait. */
+    offer->next = atomic_load_explicit(&group->newest, memory_order_relaxed);
+    while (!atomic_compare_exchange_weak_explicit(&group->newest, &offer->next, offer,
+                                                  memory_order_release, memory_order_relaxed)) {
+    }
+    return PB_OK;
+}
+
+void pb_group_wait(pb_group *group)
+{
+    /* An outside waiter that ran tasks would be one thread more than the pool has workers. */
+    bool helps = !pb__known_outside(group->pool);
+    pb__offer *elsewhere = NULL;
+    for (;;) {
+        /* Acquire pairs with the release in pb_group_submit. */
+        pb__offer *offer = atomic_exchange_explicit(&group->newest, NULL, memory_order_acquire);
+        if (!offer && !elsewhere)
+            return;
+        if (!offer) {
+            pb__offer *running = elsewhere;
+            elsewhere = running->next;
+            pb__offer_await(running);
+        }
+        for (pb__offer *next; offer; offer = next) {
+            next = offer->next;
+            if (!helps || !pb__offer_run_here(offer)) {
+                offer->next = elsewhere;
+                elsewhere = offer;
+            }
+        }
+    }
+}
+
+void pb_group_destroy(pb_group *group)
+{
+    if (!group)
+        return;
+    pb_group_wait(group);
+    free(group);
+}

@@ -1,0 +1,214 @@
+#include "core/parking.h"
+
+#include <sched.h>
+
+enum {
+    SHORTEST_GAP_NS = 500,
+    LONGEST_GAP_NS = 16000,
+    SHORTEST_SPIN_NS = 2000,
+    /* About twice what a sleep and a wake-up cost. */
+    LONGEST_SPIN_NS = 64000,
+};
+
+bool pb__parking_init(pb__parking *parking, void *pool, bool (*has_work)(void *), unsigned workers)
+{
+    *parking = (pb__parking){pool, has_work, .cpus = pb_usable_cpus(), .armed = true};
+    pthread_mutex_init(&parking->lock, NULL);
+    pthread_mutex_init(&parking->arming, NULL);
+    parking->beds = malloc(workers * sizeof *parking->beds);
+    parking->parked = malloc(workers * sizeof *parking->parked);
+    if (!parking->beds || !parking->parked)
+        return false;
+    for (unsigned i = 0; i < workers; i++) {
+        sem_init(&parking->beds[i], 0, 0);
+        parking->parked[i] = workers - 1 - i;
+    }
+    parking->workers = parking->parked_count = workers;
+    atomic_init(&parking->state, workers * PB__PARKED);
+    return true;
+}
+
+void pb__parking_close(pb__parking *parking)
+{
+    /* Relaxed: the posts publish it. */
+    atomic_store_explicit(&parking->closed, true, memory_order_relaxed);
+    for (unsigned i = 0; i < parking->workers; i++)
+        sem_post(&parking->beds[i]);
+}
+
+void pb__parking_destroy(pb__parking *parking)
+{
+    for (unsigned i = 0; i < parking->workers; i++)
+        sem_destroy(&parking->beds[i]);
+    free(parking->beds);
+    free(parking->parked);
+    pthread_mutex_destroy(&parking->arming);
+    pthread_mutex_destroy(&parking->lock);
+}
+
+static bool is_closed(pb__parking *parking)
+{
+    return atomic_load_explicit(&parking->closed, memory_order_relaxed);
+}
+
+/* Relaxed: for choices that the protocol survives either way, or that a lock orders. */
+static unsigned peek_state(pb__parking *parking)
+{
+    return atomic_load_explicit(&parking->state, memory_order_relaxed);
+}
+
+/* Returns the new state. Pairs with the load in pb__parking_notify: of a producer and a worker that
+ * leaves the pool unattended, at least one sees what the other did. */
+static unsigned change_state(pb__parking *parking, int change)
+{
+    return atomic_fetch_add_explicit(&parking->state, (unsigned)change, memory_order_seq_cst) +
+           (unsigned)change;
+}
+
+static unsigned awake_workers(pb__parking *parking)
+{
+    return parking->workers - peek_state(parking) / PB__PARKED;
+}
+
+bool pb__parking_has_spare_cpu(pb__parking *parking)
+{
+    return awake_workers(parking) < parking->cpus;
+}
+
+bool pb__parking_is_crowded(pb__parking *parking) { return awake_workers(parking) > parking->cpus; }
+
+void pb__parking_wake_one(pb__parking *parking)
+{
+    sem_t *bed = NULL;
+    pb__lock_soon(&parking->lock);
+    if (pb__unattended(peek_state(parking))) {
+        change_state(parking, PB__SEARCHER - PB__PARKED);
+        bed = &parking->beds[parking->parked[--parking->parked_count]];
+    }
+    pthread_mutex_unlock(&parking->lock);
+    if (bed)
+        sem_post(bed);
+}
+
+/* Makes producers fence from now on, and makes visible what they have published without one. */
+static void arm(pb__parking *parking)
+{
+    pthread_mutex_lock(&parking->arming);
+    if (!atomic_load_explicit(&parking->armed, memory_order_relaxed)) {
+        atomic_store_explicit(&parking->armed, true, memory_order_relaxed);
+        parking->stays_armed = !pb__heavy_fence(); /* pairs with pb__parking_is_armed */
+    }
+    pthread_mutex_unlock(&parking->arming);
+}
+
+/* Safe while the pool is attended, because whoever ends that calls arm() afterwards. */
+static void disarm(pb__parking *parking)
+{
+    if (pthread_mutex_trylock(&parking->arming) != 0)
+        return;
+    if (!parking->stays_armed && !pb__unattended(peek_state(parking)))
+        atomic_store_explicit(&parking->armed, false, memory_order_relaxed);
+    pthread_mutex_unlock(&parking->arming);
+}
+
+void pb__parking_notify_armed(pb__parking *parking)
+{
+    static PB__THREAD_LOCAL unsigned needless_fences;
+    /* Orders the producer's release store as if it were seq_cst; pairs with change_state. */
+    atomic_thread_fence(memory_order_seq_cst);
+    if (!pb__parking_notify(parking) && parking->patience &&
+        ++needless_fences >= parking->patience) {
+        needless_fences = 0;
+        disarm(parking);
+    }
+}
+
+/* The duty of whoever has just brought about `state`. */
+static void leave_attended(pb__parking *parking, unsigned state)
+{
+    if (!pb__unattended(state))
+        return;
+    bool has_work = parking->has_work(parking->pool);
+    if (!has_work && parking->patience) {
+        arm(parking);
+        has_work = parking->has_work(parking->pool);
+    }
+    if (has_work)
+        pb__parking_wake_one(parking);
+}
+
+void pb__parking_found(pb__parking *parking, pb__search *search)
+{
+    search->active = false;
+    leave_attended(parking, change_state(parking, -PB__SEARCHER));
+}
+
+static void park(pb__parking *parking, unsigned worker, int change, bool sleeps)
+{
+    pb__lock_soon(&parking->lock);
+    parking->parked[parking->parked_count++] = worker;
+    parking->parks += sleeps;
+    unsigned state = change_state(parking, change);
+    pthread_mutex_unlock(&parking->lock);
+    leave_attended(parking, state);
+}
+
+bool pb__parking_borrow(pb__parking *parking, unsigned *worker)
+{
+    pb__lock_soon(&parking->lock);
+    bool any = parking->parked_count > 0;
+    if (any) {
+        change_state(parking, -PB__PARKED);
+        *worker = parking->parked[--parking->parked_count];
+    }
+    pthread_mutex_unlock(&parking->lock);
+    return any;
+}
+
+void pb__parking_give_back(pb__parking *parking, unsigned worker)
+{
+    park(parking, worker, PB__PARKED, false);
+}
+
+bool pb__parking_sleep(pb__parking *parking, pb__search *search)
+{
+    int64_t start = pb__now_ns();
+    pb__semaphore_wait(&parking->beds[search->worker]);
+    bool spinning_would_have_paid = pb__now_ns() - start < 4 * LONGEST_SPIN_NS;
+    search->spin_ns = spinning_would_have_paid ? LONGEST_SPIN_NS : search->spin_ns / 2;
+    search->gap_ns = SHORTEST_GAP_NS;
+    search->active = true;
+    return !is_closed(parking);
+}
+
+/* Looks for work, with gaps, since each look takes cache lines from the threads that have some. */
+static bool spin_for_work(pb__parking *parking, pb__search *search)
+{
+    int64_t now = pb__now_ns(), end = now + SHORTEST_SPIN_NS + search->spin_ns;
+    while (now < end && !pb__parking_is_crowded(parking) && !is_closed(parking)) {
+        now = pb__spin_until(now + search->gap_ns);
+        if (parking->has_work(parking->pool))
+            return true;
+    }
+    return false;
+}
+
+bool pb__parking_await_work(pb__parking *parking, pb__search *search)
+{
+    if (search->active) {
+        /* Work was in sight and got away. Its holder may be waiting for this CPU. */
+        if (search->gap_ns < LONGEST_GAP_NS && !pb__parking_is_crowded(parking))
+            search->gap_ns *= 2;
+        else
+            sched_yield();
+    } else if (2 * (peek_state(parking) % PB__PARKED) < parking->workers) {
+        /* More searchers than half of the workers would only get in each other's way. */
+        change_state(parking, PB__SEARCHER);
+        search->active = true;
+        search->gap_ns = SHORTEST_GAP_NS;
+    }
+    if (search->active && spin_for_work(parking, search))
+        return true;
+    park(parking, search->worker, PB__PARKED - (search->active ? PB__SEARCHER : 0), true);
+    return pb__parking_sleep(parking, search);
+}

@@ -1,0 +1,215 @@
+/* Fork-join in `adaptive`. See docs/protocols.md, "Lazy forks".
+ *
+ * A worker offers the second half of a join only if it has a free slot. The outermost joins get the
+ * slots, and they hold most of the work; all the others cost one load and two calls. */
+#include "core/pool.h"
+#include "designs/adaptive/adaptive.h"
+
+#include <sched.h>
+
+enum { SPIN_NS = 100000, GAP_NS = 200 };
+
+/* Lives on the stack of the join that offers it. */
+struct pb__fork {
+    pb__errand errand; /* so that a cancelling shutdown runs it too */
+    pb__task task;
+    void **owner_saturated;
+    _Atomic(pb__forks *) thief;
+    atomic_bool done;
+};
+
+PB__THREAD_LOCAL void *pb__forks_saturated;
+
+/* Relaxed, pairing with nothing: a stale hint only makes a join serial, or makes it look again. */
+static void set_saturated(void **hint, void *pool)
+{
+    __atomic_store_n(hint, pool, __ATOMIC_RELAXED);
+}
+
+static bool is_filled(_Atomic(pb__fork *) *slot)
+{
+    /* Pairs with the store in offer_and_join, as parking and sleep_on_thief require. */
+    return atomic_load_explicit(slot, memory_order_seq_cst) != NULL;
+}
+
+static pb__fork *claim(_Atomic(pb__fork *) *slot)
+{
+    /* Acquire pairs with the store in offer_and_join: the fork is filled in. */
+    return atomic_exchange_explicit(slot, NULL, memory_order_acquire);
+}
+
+bool pb__forks_on_offer(pb__forks *forks)
+{
+    for (unsigned i = 0; i < PB__FORK_SLOTS; i++) {
+        if (is_filled(&forks->slots[i]))
+            return true;
+    }
+    return false;
+}
+
+/* Call after a seq_cst store of the news. */
+static void tell_watchers(pb__forks *forks)
+{
+    /* Pairs with the count in sleep_on_thief. */
+    if (PB__LIKELY(atomic_load_explicit(&forks->watchers, memory_order_seq_cst) == 0))
+        return;
+    pthread_mutex_lock(&forks->lock);
+    pthread_cond_broadcast(&forks->news);
+    pthread_mutex_unlock(&forks->lock);
+}
+
+static void run_stolen(pb__errand *errand, bool discarded)
+{
+    pb__fork *fork = (pb__fork *)errand;
+    (void)discarded;
+    fork->task.fn(fork->task.arg);
+    /* Pairs with is_done. The fork is gone after this. */
+    atomic_store_explicit(&fork->done, true, memory_order_seq_cst);
+    tell_watchers(&((pb__adaptive_worker *)pb__here.worker)->forks);
+}
+
+static pb__task steal_fork_from(void *thief, unsigned index)
+{
+    pb__adaptive_worker *self = thief;
+    pb__forks *victim = &self->pool->workers[index].forks;
+    /* Relaxed: a hint. The slot that the owner would fill next holds its oldest offer. */
+    unsigned oldest = atomic_load_explicit(&victim->depth, memory_order_relaxed);
+    for (unsigned i = 0; i < PB__FORK_SLOTS; i++) {
+        _Atomic(pb__fork *) *slot = &victim->slots[(oldest + i) % PB__FORK_SLOTS];
+        pb__fork *fork = is_filled(slot) ? claim(slot) : NULL;
+        if (fork) {
+            set_saturated(fork->owner_saturated, NULL);
+            /* Relaxed: it points at state that is as old as the pool. */
+            atomic_store_explicit(&fork->thief, &self->forks, memory_order_relaxed);
+            return (pb__task){pb__run_errand, fork};
+        }
+    }
+    return PB__NO_TASK;
+}
+
+pb__task pb__adaptive_steal_fork(pb__adaptive_worker *thief)
+{
+    return pb__scheduler_steal(&thief->pool->scheduler, thief, thief->index, steal_fork_from);
+}
+
+static bool is_done(pb__fork *fork)
+{
+    /* Pairs with the store in run_stolen. */
+    return atomic_load_explicit(&fork->done, memory_order_seq_cst);
+}
+
+static void sleep_on_thief(pb__fork *fork)
+{
+    pb__forks *thief = atomic_load_explicit(&fork->thief, memory_order_relaxed);
+    if (!thief) {
+        sched_yield();
+        return;
+    }
+    pthread_mutex_lock(&thief->lock);
+    /* Pairs with the load in tell_watchers: the thief sees this watcher, or it sees the news. */
+    atomic_fetch_add_explicit(&thief->watchers, 1, memory_order_seq_cst);
+    while (!is_done(fork) && !pb__forks_on_offer(thief))
+        pthread_cond_wait(&thief->news, &thief->lock);
+    atomic_fetch_sub_explicit(&thief->watchers, 1, memory_order_relaxed);
+    pthread_mutex_unlock(&thief->lock);
+}
+
+/* Helps only with forks. A submitted task might block on something that comes after this join. */
+PB__OUT_OF_LINE static void help_until_done(pb__adaptive_worker *self, pb__fork *fork)
+{
+    int64_t idle_since = pb__now_ns();
+    while (!is_done(fork)) {
+        pb__task other = pb__adaptive_steal_fork(self);
+        if (other.fn) {
+            other.fn(other.arg);
+            idle_since = pb__now_ns();
+        } else if (pb__spin_until(pb__now_ns() + GAP_NS) - idle_since > SPIN_NS ||
+                   pb__parking_is_crowded(&self->pool->scheduler.parking)) {
+            sleep_on_thief(fork);
+        }
+    }
+}
+
+static void offer_and_join(pb__adaptive_worker *self, unsigned depth, pb__task left, pb__task right)
+{
+    pb__forks *forks = &self->forks;
+    _Atomic(pb__fork *) *slot = &forks->slots[depth % PB__FORK_SLOTS];
+    pb__fork fork = {{run_stolen}, right, &pb__forks_saturated};
+    atomic_store_explicit(&forks->depth, depth + 1, memory_order_relaxed);
+    /* Pairs with is_filled and claim. */
+    atomic_store_explicit(slot, &fork, memory_order_seq_cst);
+    pb__parking_notify(&self->pool->scheduler.parking);
+    tell_watchers(forks);
+
+    left.fn(left.arg);
+
+    /* Deeper joins have ended, so the slot holds this fork or nothing. */
+    bool kept = claim(slot) != NULL;
+    atomic_store_explicit(&forks->depth, depth, memory_order_relaxed);
+    set_saturated(&pb__forks_saturated, NULL);
+    if (kept)
+        right.fn(right.arg);
+    else
+        help_until_done(self, &fork);
+}
+
+static void join_inside(void *arg)
+{
+    const pb__halves *halves = arg;
+    pb__adaptive *pool = halves->pool;
+    if (pb__here.pool == pool) { /* false if the pool has stopped, and would not be entered */
+        pb__adaptive_worker *self = pb__here.worker;
+        unsigned depth = atomic_load_explicit(&self->forks.depth, memory_order_relaxed);
+        if (pb__scheduler_workers(&pool->scheduler) > 1 &&
+            !is_filled(&self->forks.slots[depth % PB__FORK_SLOTS])) {
+            offer_and_join(self, depth, halves->left, halves->right);
+            return;
+        }
+        set_saturated(&pb__forks_saturated, pool);
+    }
+    halves->left.fn(halves->left.arg);
+    halves->right.fn(halves->right.arg);
+}
+
+PB__OUT_OF_LINE static void join_slowly(void *pool, pb_task_fn left, void *left_arg,
+                                        pb_task_fn right, void *right_arg)
+{
+    pb__halves halves = {pool, {left, left_arg}, {right, right_arg}};
+    if (pb__here.pool == pool)
+        join_inside(&halves);
+    else
+        pb__adaptive_enter(pool, join_inside, &halves);
+}
+
+void pb__adaptive_join(void *pool, pb_task_fn left, void *left_arg, pb_task_fn right,
+                       void *right_arg)
+{
+    if (PB__UNLIKELY(__atomic_load_n(&pb__forks_saturated, __ATOMIC_RELAXED) != pool)) {
+        join_slowly(pool, left, left_arg, right, right_arg);
+        return;
+    }
+    left(left_arg);
+    right(right_arg);
+}
+
+/* The caller takes the seat of a parked worker, which saves waking one and sleeping itself. */
+void pb__adaptive_enter(void *self, pb_task_fn root, void *arg)
+{
+    pb__adaptive *pool = self;
+    pb__scheduler *scheduler = &pool->scheduler;
+    unsigned seat;
+    if (!pool->lends_seats || pb__crew_refuses(&scheduler->crew) ||
+        !pb__parking_borrow(&scheduler->parking, &seat)) {
+        pb__enter_as_task(pb__adaptive_submit, pool, (pb__task){root, arg});
+        return;
+    }
+    pb__place outer = pb__here;
+    pb__activity_begin(&scheduler->activity);
+    pb__here = (pb__place){pool, &pool->workers[seat]};
+    set_saturated(&pb__forks_saturated, NULL);
+    root(arg);
+    set_saturated(&pb__forks_saturated, NULL);
+    pb__here = outer;
+    pb__parking_give_back(&scheduler->parking, seat);
+    pb__activity_end(&scheduler->activity);
+}
