@@ -1,4 +1,5 @@
 /* The table of commands, and what all of them need from the process. */
+#include "measure/command.h"
 #include "support/arguments.h"
 #include "support/interrupt.h"
 #include "support/table.h"
@@ -17,6 +18,8 @@ typedef struct command {
 } command;
 
 static const command commands[] = {
+    {"list", list_command, "Show the pools, workloads and suites, with their options"},
+    {"run", run_command, "Time pools on workloads, and chart the results"},
     {NULL},
 };
 
@@ -41,7 +44,7 @@ static void print_help(void)
             "version.\n");
 }
 
-static exit_status run_command(int argc, char **argv)
+static exit_status run_named(int argc, char **argv)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (const command *row = commands; row->name; row++) {
@@ -69,9 +72,9 @@ static exit_status dispatch(int argc, char **argv)
         return EXIT_OK;
     }
     if (!g_strv_contains((const char *const[]){"help", "--help", "-h", NULL}, argv[1]))
-        return run_command(argc - 1, argv + 1);
+        return run_named(argc - 1, argv + 1);
     if (argc > 2)
-        return run_command(2, (char *[]){argv[2], "--help", NULL});
+        return run_named(2, (char *[]){argv[2], "--help", NULL});
     print_help();
     return EXIT_OK;
 }

@@ -31,11 +31,19 @@ typedef struct cell {
 /* Options that do not suit that many workers are bad input. A pool that cannot do the workload is
  * no error: its first sample is CELL_UNSUPPORTED, within milliseconds. */
 cell *cell_new(const choice *pool, const choice *workload, unsigned workers, GError **error);
+/* For a stored cell, whose pool may be gone. */
+cell *cell_new_unchecked(const choice *pool, const choice *workload, unsigned workers);
 void cell_free(cell *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cell, cell_free)
 
 /* Takes the sample over. The first that is not CELL_OK settles the status, and drops the others. */
 void cell_add_sample(cell *self, sample *taken);
+
+/* The same for what observe_cell gave. */
+void cell_add_observation(cell *self, sample *taken);
+
+/* Whether it can take more samples: it is CELL_PENDING or CELL_OK. */
+bool cell_is_open(const cell *self);
 
 /* "ring/cpu:grain=1us/workers:2" */
 char *cell_name(const cell *self);

@@ -30,6 +30,10 @@ bool choice_equal(const choice *a, const choice *b); /* by name, plug-in and set
 
 /* The names of the built-in designs, the default first, and then of the peers that are built. */
 char **pool_names(void);
+char **workload_names(void);
+
+/* The peers that are not built, each with how to get it: {name: text}. */
+json_t *missing_peers(void);
 
 /* "name" or "name:options", in any letter case. `own` is the plug-in of --source, or NULL; its name
  * hides ours. An unknown name or a bad option is bad input, with the nearest valid name. */

@@ -32,6 +32,8 @@ typedef struct results {
 
 /* An empty plan with the defaults, on this machine, now. */
 results *results_new(void);
+/* With no record either, for the loader to fill. */
+results *results_new_empty(void);
 void results_free(results *run);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(results, results_free)
 
@@ -41,6 +43,14 @@ cell *results_plan_cell(results *run, const choice *pool, const choice *workload
 
 /* Closes the plan, and keeps only that shard's cells. */
 void results_keep_shard(results *run, shard part);
+
+/* Arrays of arrays of cell, in the plan's order. A contest is one workload and worker count. */
+GPtrArray *results_by_workload(const results *run);
+GPtrArray *results_contests(const results *run);
+
+/* For g_ptr_array_sort. The second is for ranked cells, and puts those with no score last. */
+int cell_compare_indices(const void *a, const void *b);
+int cell_compare_fastest_first(const void *a, const void *b);
 
 /* Sets each cell's throughput, rank and ratio. Loaded results are ranked already. */
 void results_rank(results *run);

@@ -30,6 +30,8 @@ typedef struct sample {
     uint64_t events_left_out;
 } sample;
 
+/* One that has only a status and its reason. */
+sample *sample_new(cell_status status, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void sample_free(sample *taken);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(sample, sample_free)
 
@@ -40,7 +42,14 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(sample, sample_free)
  *   for a histogram such as latency_ns: latency_p50_ns, _p90_, _p99_, _p999_, _max_ and _mean_. */
 double sample_value(const sample *taken, const char *name);
 
+/* All such names, for a workload with these metrics and histograms. Either may be NULL. */
+char **sample_measure_names(const char *const *metrics, const char *const *histograms);
+
 /* Merges the histogram of that name into `total`. False if the sample has none. */
 bool sample_add_histogram(const sample *taken, const char *name, histogram *total);
+
+/* The child's answer, a line of the journal and a row of results.json all have this form. */
+json_t *sample_to_json(const sample *taken);
+sample *sample_from_json(const json_t *stored); /* NULL if it is malformed */
 
 #endif

@@ -13,6 +13,9 @@ typedef struct sampling {
     double watchdog_seconds; /* no task finishes for this long: CELL_TIMEOUT */
     double limit_seconds;    /* still finishing tasks after this long: CELL_TOO_SLOW */
 
+    /* Shifts the child's heap, so that no cell keeps one lucky layout. 0: at random. */
+    unsigned layout_seed;
+
     /* Optional. Called about ten times a second while the child runs. */
     void (*on_wait)(void *data);
     void *data;

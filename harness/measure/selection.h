@@ -31,6 +31,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(common_options, common_options_clear)
 GPtrArray *select_pools(const char *list, const char *own, GError **error);
 GPtrArray *select_workloads(const char *list, GError **error);
 
+/* True, after a note on how to get it, if the item names a peer that is not built. */
+bool skip_missing_peer(const char *item);
+
 /* Of unsigned. An item is a count, a range ("1-4"), or a multiple of the usable CPUs ("cpus",
  * "2x"). The default is 1, half of the CPUs, and all. */
 GArray *select_workers(const char *list, GError **error);

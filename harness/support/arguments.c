@@ -4,7 +4,6 @@
 
 #include <math.h>
 
-enum { MOST_SHARDS = 100000 };
 #define MOST_SECONDS 1e7
 
 static gboolean fail_unknown_option(GError **error, const GOptionEntry *const *entries,
@@ -104,7 +103,7 @@ gboolean fail_unknown(GError **error, const char *kind, const char *word, const 
     const char *nearest = NULL;
     size_t least = SIZE_MAX;
     for (const char *const *name = names; *name; name++) {
-        size_t distance = (size_t)abs(g_ascii_strcasecmp(word, *name));
+        size_t distance = pb_name_distance(word, strlen(word), *name);
         if (distance < least) {
             least = distance;
             nearest = *name;

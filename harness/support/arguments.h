@@ -20,6 +20,8 @@ gboolean parse_count(const char *what, const char *text, unsigned min, unsigned 
 /* A positive time: "10", "2.5", or with a unit, "500ms". */
 gboolean parse_seconds(const char *what, const char *text, double *seconds, GError **error);
 
+#define MOST_SHARDS 100000
+
 /* --shard I/N, with I from 1 to N. */
 typedef struct shard {
     unsigned index, count;

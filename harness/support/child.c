@@ -18,7 +18,6 @@ typedef struct child {
     process process;
     void *tag;
     GString *text[STREAM_COUNT];
-    unsigned char *last_pulse;
     double stall_seconds, limit_seconds;
     double started_at, looked_at, age, quiet;
     bool progressed, interruptible;
@@ -47,15 +46,6 @@ static bool read_stream(child *self, int stream)
     return room > 0;
 }
 
-static void read_pulse(child *self)
-{
-    const process *running = &self->process;
-    if (!running->pulse || memcmp(self->last_pulse, running->pulse, running->pulse_bytes) == 0)
-        return;
-    memcpy(self->last_pulse, running->pulse, running->pulse_bytes);
-    self->progressed = true;
-}
-
 /* Whether the child's time is over, and why. */
 static bool look_at(child *self, child_end *end)
 {
@@ -65,7 +55,6 @@ static bool look_at(child *self, child_end *end)
         *end = CHILD_EXITED;
         return true;
     }
-    read_pulse(self);
     double now = clock_seconds();
     double passed = MIN(now - self->looked_at, LONGEST_TICK_SECONDS);
     self->looked_at = now;
@@ -104,7 +93,6 @@ static child_result *finish(child *self, child_end end)
         result->code = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
     }
     process_close(&self->process);
-    g_free(self->last_pulse);
     g_free(self);
     return result;
 }
@@ -138,7 +126,6 @@ gboolean child_set_start(child_set *set, const child_spec *spec, void *tag, GErr
     self->started_at = self->looked_at = clock_seconds();
     if (!process_start(&self->process, spec, error))
         return FALSE;
-    self->last_pulse = g_malloc0(spec->pulse_bytes);
     for (int i = 0; i < STREAM_COUNT; i++)
         self->text[i] = g_string_new(NULL);
     g_ptr_array_add(set->children, g_steal_pointer(&self));

@@ -16,8 +16,7 @@ typedef struct child_spec {
     const char *const *argv;        /* argv[0] is looked up in PATH unless it has a slash */
     const char *const *environment; /* "NAME=value" on top of ours, ending with NULL */
     const char *directory;
-    const char *input;  /* all of its standard input */
-    size_t pulse_bytes; /* see CHILD_PULSE_FD */
+    const char *input; /* all of its standard input */
     /* Ends a child that has shown no progress (see child_protocol.h) for this long. */
     double stall_seconds;
     /* Ends a child that has run for this long. With stall_seconds, only at its next progress, so

@@ -58,6 +58,12 @@ json_t *json_text(const char *text)
 
 json_t *json_finite(double value) { return isfinite(value) ? json_real(value) : json_null(); }
 
+const char *text_member(const json_t *object, const char *key)
+{
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? text : "";
+}
+
 static gboolean make_writable(const char *folder, GError **error)
 {
     if (g_mkdir_with_parents(folder, 0777) != 0)

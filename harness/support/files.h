@@ -24,6 +24,9 @@ gboolean file_exists(const char *folder, const char *name);
 json_t *json_text(const char *text);
 json_t *json_finite(double value);
 
+/* An object's string by key; "" if there is none. */
+const char *text_member(const json_t *object, const char *key);
+
 /* Creates the folder of --out if need be, and checks that it can be written; failure is bad input.
  * With a NULL `requested` it is a new one, results/DATE-TIME-COMMAND. Returns its path. */
 char *output_folder(const char *requested, const char *command, GError **error);

@@ -11,7 +11,7 @@
 
 /* The child's ends, which we close once it has them. */
 typedef struct handover {
-    int input, pulse, lifeline;
+    int input, lifeline;
     int streams[STREAM_COUNT];
     pid_t supervisor;
 } handover;
@@ -55,29 +55,13 @@ static bool open_input(handover *ends, const char *text)
     return ends->input >= 0 && pwrite(ends->input, text, length, 0) == (ssize_t)length;
 }
 
-static bool open_pulse(handover *ends, process *started, size_t bytes)
-{
-    ends->pulse = memfd_create("pulse", MFD_CLOEXEC);
-    if (ends->pulse < 0 || ftruncate(ends->pulse, (off_t)bytes) != 0)
-        return false;
-    if (bytes == 0)
-        return true;
-    void *memory = mmap(NULL, bytes, PROT_READ, MAP_SHARED, ends->pulse, 0);
-    if (memory == MAP_FAILED)
-        return false;
-    started->pulse = memory;
-    started->pulse_bytes = bytes;
-    return true;
-}
-
 static bool open_channels(handover *ends, process *started, const child_spec *spec)
 {
     for (int i = 0; i < STREAM_COUNT; i++)
         if (!open_pipe(&started->streams[i], &ends->streams[i]))
             return false;
     return open_pipe(&ends->lifeline, &started->lifeline) &&
-           open_input(ends, spec->input ? spec->input : "") &&
-           open_pulse(ends, started, spec->pulse_bytes);
+           open_input(ends, spec->input ? spec->input : "");
 }
 
 static char **environment_with(const char *const *settings)
@@ -92,8 +76,8 @@ static char **environment_with(const char *const *settings)
 
 static gboolean spawn(handover *ends, process *started, const child_spec *spec, GError **error)
 {
-    const int sources[] = {ends->streams[STREAM_REPORT], ends->pulse, ends->lifeline};
-    const int targets[] = {CHILD_REPORT_FD, CHILD_PULSE_FD, CHILD_LIFELINE_FD};
+    const int sources[] = {ends->streams[STREAM_REPORT], ends->lifeline};
+    const int targets[] = {CHILD_REPORT_FD, CHILD_LIFELINE_FD};
     g_auto(GStrv) environment = environment_with(spec->environment);
     g_autoptr(GError) cause = NULL;
     if (g_spawn_async_with_pipes_and_fds(
@@ -110,13 +94,12 @@ gboolean process_start(process *started, const child_spec *spec, GError **error)
     /* Orphans then come to us, so that we can wait until the whole group has gone. */
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     *started = (process){.streams = {-1, -1, -1}, .lifeline = -1};
-    handover ends = {-1, -1, -1, {-1, -1, -1}, getpid()};
+    handover ends = {-1, -1, {-1, -1, -1}, getpid()};
     gboolean ok =
         open_channels(&ends, started, spec)
             ? spawn(&ends, started, spec, error)
             : fail(error, EXIT_UNCHECKED, "cannot start %s: %s", spec->argv[0], g_strerror(errno));
     close_if_open(ends.input);
-    close_if_open(ends.pulse);
     close_if_open(ends.lifeline);
     for (int i = 0; i < STREAM_COUNT; i++)
         close_if_open(ends.streams[i]);
@@ -149,6 +132,4 @@ void process_close(process *ended)
     for (int i = 0; i < STREAM_COUNT; i++)
         close_if_open(ended->streams[i]);
     close_if_open(ended->lifeline);
-    if (ended->pulse)
-        munmap((void *)ended->pulse, ended->pulse_bytes);
 }

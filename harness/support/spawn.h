@@ -10,8 +10,6 @@ typedef struct process {
     GPid pid;
     int streams[STREAM_COUNT]; /* non-blocking; -1 once closed */
     int lifeline;
-    const unsigned char *pulse;
-    size_t pulse_bytes;
 } process;
 
 gboolean process_start(process *started, const child_spec *spec, GError **error);

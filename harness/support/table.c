@@ -74,6 +74,13 @@ void table_cell(table *self, const char *format, ...)
     g_ptr_array_add(row_at(self, self->rows->len - 1)->cells, text_printable(text));
 }
 
+void table_end_row(table *self)
+{
+    GPtrArray *last = row_at(self, self->rows->len - 1)->cells;
+    while (last && last->len < self->flags->len)
+        g_ptr_array_add(last, g_strdup(""));
+}
+
 void table_heading(table *self, const char *format, ...)
 {
     va_list arguments;

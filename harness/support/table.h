@@ -23,6 +23,9 @@ void table_column(table *self, const char *title, unsigned flags);
 /* Fills the next cell, row by row. */
 void table_cell(table *self, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* Leaves the rest of the row empty. */
+void table_end_row(table *self);
+
 /* Between rows: a blank line, then a line of text across the table. */
 void table_heading(table *self, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
