@@ -155,7 +155,15 @@ static void wait_idle(void *self) { pb_wait_idle(inner_of(self)); }
 static void shut_down(void *self, pb_shutdown_mode mode) { pb_pool_shutdown(inner_of(self), mode); }
 static void counters(void *self, pb_counters *out) { pb_pool_counters(inner_of(self), out); }
 static bool is_inside(void *self) { return this_thread.inside == self; }
-static void *create(const pb_config *config) { return config->context; }
+
+/* How a pool reaches `create`, whose config has the library's context and not ours. */
+static _Thread_local watched_pool *pool_to_wrap;
+
+static void *create(const pb_config *config)
+{
+    (void)config;
+    return pool_to_wrap;
+}
 
 static void destroy(void *self)
 {
@@ -182,9 +190,10 @@ pb_status observer_create_pool(observer *watcher, pb_pool **pool, const pb_backe
     *watched = (watched_pool){watcher, .workers = config.workers, .on_discard = config.on_discard};
     config.on_discard = discard;
     pb_status status = pb_pool_create_from(&watched->inner, backend, options, &config);
+    pool_to_wrap = watched;
     if (status == PB_OK)
         status = pb_pool_create_from(pool, &watching_backend, NULL,
-                                     &(pb_config){.workers = config.workers, .context = watched});
+                                     &(pb_config){.workers = config.workers});
     if (status != PB_OK)
         destroy(watched);
     return status;

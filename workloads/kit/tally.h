@@ -43,7 +43,7 @@ static inline void tally_add(uint64_t amount) { tally_merge((tally){1, amount});
 /* One to one, so that no repeat can stand in for a loss, and not linear, so that several cannot. */
 static inline uint64_t tally_hash(uint64_t number)
 {
-    uint64_t product = number * UINT64_C(0x9e3779b97f4a7c15);
+    uint64_t product = (number + 0x5bd1e995) * UINT64_C(0x9e3779b97f4a7c15);
     return product ^ (product >> 29);
 }
 
