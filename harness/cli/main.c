@@ -1,5 +1,6 @@
 /* The table of commands, and what all of them need from the process. */
 #include "measure/command.h"
+#include "report/command.h"
 #include "support/arguments.h"
 #include "support/interrupt.h"
 #include "support/table.h"
@@ -20,6 +21,7 @@ typedef struct command {
 static const command commands[] = {
     {"list", list_command, "Show the pools, workloads and suites, with their options"},
     {"run", run_command, "Time pools on workloads, and chart the results"},
+    {"report", report_command, "Write the report and charts from stored results, merging shards"},
     {NULL},
 };
 

@@ -1,6 +1,7 @@
 #include "report/draw.h"
 
 #include "report/canvas.h"
+#include "report/file_names.h"
 #include "support/child.h"
 #include "support/files.h"
 #include "support/paths.h"
@@ -10,7 +11,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#define LONGEST_NAME 80
 #define TRAILER_BYTES 16
 #define SECONDS_TO_START 120 /* on a new machine, PNG waits for the font cache */
 
@@ -27,23 +27,6 @@ void drawing_free(drawing *self)
     g_ptr_array_unref(self->svgs);
     g_free(self->problem);
     g_free(self);
-}
-
-/* Only letters, digits and dashes, so that it is safe in a path, a link and a script. */
-static char *file_name(const char *wanted, GHashTable *uses)
-{
-    g_autoptr(GString) name = g_string_new(NULL);
-    for (const char *at = wanted; *at && name->len < LONGEST_NAME; at++) {
-        if (g_ascii_isalnum(*at))
-            g_string_append_c(name, g_ascii_tolower(*at));
-        else if (name->len > 0 && g_ascii_isalnum(at[1]))
-            g_string_append_c(name, '-');
-    }
-    if (name->len == 0)
-        g_string_append(name, "chart");
-    guint use = GPOINTER_TO_UINT(g_hash_table_lookup(uses, name->str)) + 1;
-    g_hash_table_insert(uses, g_strdup(name->str), GUINT_TO_POINTER(use));
-    return use == 1 ? g_strdup(name->str) : g_strdup_printf("%s--%u", name->str, use);
 }
 
 static gboolean copy_style(const char *from, const char *to, GError **error)
@@ -69,6 +52,14 @@ static gboolean write_style(const char *folder, const draw_options *options, GEr
     if (given && g_file_equal(given, target))
         return TRUE; /* edited in place */
     return copy_style(ours, copy, error) && (!given || copy_style(options->style, copy, error));
+}
+
+static bool shows_any(const chart *from, const names *series)
+{
+    for (guint i = 0; i < from->points->len; i++)
+        if (g_hash_table_contains(series->numbers, point_at(from, i)->series))
+            return true;
+    return false;
 }
 
 static gboolean write_sources(const chart *from, names *looks, const char *folder, const char *name,
@@ -148,11 +139,13 @@ drawing *draw_charts(const GPtrArray *charts, names *looks, const char *folder,
     g_autofree char *into = g_build_filename(folder, "charts", NULL);
     if (!write_style(into, options, error))
         return NULL;
-    g_autoptr(GHashTable) uses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(file_names) files = file_names_new();
+    g_autoptr(names) other_looks = names_new();
     for (guint i = 0; i < charts->len; i++) {
         const chart *next = charts->pdata[i];
-        g_ptr_array_add(self->names, file_name(next->spec.name, uses));
-        if (!write_sources(next, looks, into, self->names->pdata[i], error))
+        g_ptr_array_add(self->names, file_names_claim(files, next->spec.name));
+        if (!write_sources(next, shows_any(next, looks) ? looks : other_looks, into,
+                           self->names->pdata[i], error))
             return NULL;
     }
     bool wanted[] = {true, options->png, options->pdf};

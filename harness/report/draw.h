@@ -22,8 +22,9 @@ typedef struct drawing {
 void drawing_free(drawing *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(drawing, drawing_free)
 
-/* Writes NAME.dat, NAME.gp and NAME.svg for each chart into `folder`/charts. A series' number in
- * `looks` picks its colour and marker. A missing or failing gnuplot is a `problem`, and no error.
+/* Writes NAME.dat, NAME.gp and NAME.svg for each chart into `folder`/charts. A pool's number in
+ * `looks` picks its colour and marker; charts with no pool share a second numbering. A missing or
+ * failing gnuplot is a `problem`, and no error.
  */
 drawing *draw_charts(const GPtrArray *charts, names *looks, const char *folder,
                      const draw_options *options, GError **error);

@@ -7,6 +7,7 @@
 
 #define WIDEST_NAME 210
 #define WIDEST_HEADING 96
+#define ROW_PADDING 5
 #define MARKER_WIDTH 20
 
 static char *box_text(const canvas *self, const chart_point *point)
@@ -46,27 +47,32 @@ static void add_headings(canvas *self, const names *columns, double width)
     self->top = self->y + 3;
 }
 
-/* Returns the height of a row. */
-static double add_names(canvas *self, const names *series, double width)
+/* Returns the top of each row, and the bottom of the last. */
+static double *add_names(canvas *self, const names *series, double width)
 {
-    double height = most_lines(series, TEXT, width) * LINE_HEIGHT + 9;
+    double *edges = g_new(double, names_count(series) + 1);
+    edges[0] = self->top;
     for (guint i = 0; i < names_count(series); i++) {
         g_auto(GStrv) lines = lettering_wrap(names_at(series, i), TEXT, width);
-        double y = self->top + (i + 0.5) * height;
-        canvas_lines(self, CANVAS_MARGIN + width, y - g_strv_length(lines) * LINE_HEIGHT / 2.0,
-                     RIGHT, TEXT, "ink", lines);
-        canvas_marker(self, self->left - MARKER_WIDTH / 2.0, y, names_at(series, i));
+        double height = canvas_lines(self, CANVAS_MARGIN + width, edges[i] + ROW_PADDING, RIGHT,
+                                     TEXT, "ink", lines);
+        edges[i + 1] = edges[i] + fmax(height, LINE_HEIGHT) + 2 * ROW_PADDING;
+        canvas_marker(self, self->left - MARKER_WIDTH / 2.0, (edges[i] + edges[i + 1]) / 2,
+                      names_at(series, i));
     }
-    self->bottom = self->top + names_count(series) * height;
-    return height;
+    self->bottom = edges[names_count(series)];
+    return edges;
 }
 
-static void add_box(canvas *self, const chart_point *point, double x, double y)
+static void add_box(canvas *self, const chart_point *point, double x, const double *edges)
 {
+    double y = (edges[0] + edges[1]) / 2;
     g_autofree char *text = box_text(self, point);
     g_autofree char *ink = g_strdup_printf("heat_ink(%s / full)", plain_number(point->value).text);
     canvas_text(self, x, y, CENTRE, SMALL, point->failure ? "alarm_ink" : ink, text);
-    canvas_datum(self, point, NULL, x, y);
+    chart_point box = *point;
+    box.x = x;
+    canvas_datum(self, &box, NULL, edges[0], edges[1]);
 }
 
 void lay_out_heat_map(canvas *self)
@@ -88,14 +94,14 @@ void lay_out_heat_map(canvas *self)
     self->right = self->left + width * names_count(columns);
     canvas_begin(self, self->right + CANVAS_MARGIN);
     add_headings(self, columns, width);
-    double height = add_names(self, series, name_width);
+    g_autofree double *edges = add_names(self, series, name_width);
 
-    g_string_append_printf(self->script, "box_width = %ld\nbox_height = %ld\nfull = real(%s)\n",
-                           lround(width), lround(height), plain_number(full > 0 ? full : 1).text);
+    g_string_append_printf(self->script, "box_width = %ld\nfull = real(%s)\n", lround(width),
+                           plain_number(full > 0 ? full : 1).text);
     for (guint i = 0; i < self->chart->points->len; i++) {
         const chart_point *point = point_at(self->chart, i);
         add_box(self, point, self->left + (names_number(columns, point->row) + 0.5) * width,
-                self->top + (names_number(series, point->series) + 0.5) * height);
+                edges + names_number(series, point->series));
     }
     canvas_pixel_axis(self, 'x');
     canvas_pixel_axis(self, 'y');

@@ -73,6 +73,13 @@ static void add_row(canvas *self, const chart_point *point, const axis *range,
     self->plot = is_bars(self) && !range->log ? "bars" : "dots";
 }
 
+static void add_rule(canvas *self, double y)
+{
+    g_string_append_printf(
+        self->script, "set arrow from graph 0, first %ld rto graph 1, 0 nohead linestyle 100\n",
+        lround(y));
+}
+
 /* Writes a name beside `rows` rows that start at self->y, and returns the height of them all. */
 static double add_name(canvas *self, const char *name, const columns *widths, guint rows)
 {
@@ -84,8 +91,7 @@ static double add_name(canvas *self, const char *name, const columns *widths, gu
     return height;
 }
 
-static void add_bars(canvas *self, const GPtrArray *group, const axis *range, const columns *widths,
-                     GString *rules)
+static void add_bars(canvas *self, const GPtrArray *group, const axis *range, const columns *widths)
 {
     const chart_point *first = group->pdata[0];
     if (*first->row) {
@@ -99,13 +105,13 @@ static void add_bars(canvas *self, const GPtrArray *group, const axis *range, co
         canvas_marker(self, self->left - MARKER_WIDTH / 2.0 - 1, y, point->series);
         add_row(self, point, range, widths, y);
         if (range->log && !point->failure)
-            g_string_append_printf(rules, "set ytics add (\"\" %ld)\n", lround(y));
+            add_rule(self, y);
         self->y += height;
     }
 }
 
 static void add_ratios(canvas *self, const GPtrArray *group, const axis *range,
-                       const columns *widths, GString *rules)
+                       const columns *widths)
 {
     const chart_point *first = group->pdata[0];
     double height = add_name(self, first->row, widths, group->len) + ROW_PADDING / 2.0;
@@ -113,7 +119,7 @@ static void add_ratios(canvas *self, const GPtrArray *group, const axis *range,
         double offset = (i - (group->len - 1) / 2.0) * LINE_HEIGHT;
         add_row(self, group->pdata[i], range, widths, self->y + height / 2 + offset);
     }
-    g_string_append_printf(rules, "set ytics add (\"\" %ld)\n", lround(self->y));
+    add_rule(self, self->y);
     self->y += height;
 }
 
@@ -145,13 +151,11 @@ void lay_out_rows(canvas *self)
 
     g_autoptr(names) series = names_new();
     g_autoptr(GPtrArray) groups = group_by_row(self->chart, series);
-    g_autoptr(GString) rules = g_string_new("set ytics ()\n");
     for (guint i = 0; i < groups->len; i++)
-        (is_bars(self) ? add_bars : add_ratios)(self, groups->pdata[i], &range, &widths, rules);
+        (is_bars(self) ? add_bars : add_ratios)(self, groups->pdata[i], &range, &widths);
     self->bottom = self->y + 3;
 
     canvas_pixel_axis(self, 'y');
-    g_string_append(self->script, rules->str);
     canvas_bottom_axis(self, &range, NULL);
     if (!is_bars(self))
         g_string_append(self->script,

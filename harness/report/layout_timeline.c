@@ -8,6 +8,7 @@
 #define NARROWEST_PLOT 360
 #define SLICE_WIDTH 3 /* pixels */
 #define HEIGHT_STEPS 10
+#define MOST_UNPOOLED 64 /* with so few spans, each is drawn, at least a slice wide */
 
 typedef struct slice {
     double filled;      /* as a share of its width */
@@ -37,7 +38,9 @@ static void add_span(canvas *self, const chart_point *span, lane *in, const axis
 {
     double from = CLAMP(axis_position(time, span->x), 0, 1) * slices;
     double to = CLAMP(axis_position(time, span->value), 0, 1) * slices;
-    if (to - from >= 1) {
+    if (self->chart->points->len <= MOST_UNPOOLED)
+        to = fmax(to, from + 1);
+    if (to - from > 0.999) {
         chart_point drawn = *span; /* a hairline short, to tell it from the next */
         drawn.value = axis_value_at(time, (to - 0.7 / SLICE_WIDTH) / slices);
         canvas_datum(self, &drawn, NULL, in->top, in->bottom);

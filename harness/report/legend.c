@@ -20,8 +20,8 @@ static void add_dashed_line(canvas *self, const char *ends, guint index)
     for (guint i = 0; guide_at(self, i)->label != guide->label; i++)
         dashes += guide_at(self, i)->kind != CHART_BEYOND_X;
     g_string_append_printf(
-        self->script, "set arrow %s nohead dashtype guide_dashes(%u) linecolor rgb muted_ink\n",
-        ends, dashes);
+        self->script, "set arrow %s nohead dashtype guide_dashes(%u) linecolor rgb guide_ink(%u)\n",
+        ends, dashes, dashes);
 }
 
 static void add_shade(canvas *self, const char *corners)
@@ -120,8 +120,7 @@ void canvas_legend(canvas *self, const names *series)
     g_autoptr(names) listed = names_new();
     for (guint i = 0; i < self->chart->guides->len; i++) {
         const chart_guide *guide = guide_at(self, i);
-        guint count = names_count(listed);
-        if (!*guide->label || names_number(listed, guide->label) < count)
+        if (!*guide->label || !names_add(listed, guide->label))
             continue;
         bool shade = guide->kind == CHART_BEYOND_X;
         double x = add_entry(self, &flow, guide->label, SYMBOL_WIDTH);

@@ -26,3 +26,9 @@ guint names_number(names *self, const char *name)
     }
     return GPOINTER_TO_UINT(number);
 }
+
+gboolean names_add(names *self, const char *name)
+{
+    guint before = names_count(self);
+    return names_number(self, name) == before;
+}

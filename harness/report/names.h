@@ -16,6 +16,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(names, names_free)
 /* Adds a copy of the name if it is new. The first is 0. */
 guint names_number(names *self, const char *name);
 
+/* Whether the name was new. */
+gboolean names_add(names *self, const char *name);
+
 static inline guint names_count(const names *self) { return self->in_order->len; }
 static inline const char *names_at(const names *self, guint n) { return self->in_order->pdata[n]; }
 

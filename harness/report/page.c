@@ -4,11 +4,17 @@
 #include "report/svg.h"
 #include "support/files.h"
 #include "support/paths.h"
+#include "support/terminal.h"
+
+typedef struct finding {
+    tone kind;
+    char *topic, *text;
+} finding;
 
 struct page {
     char *title, *subtitle;
     GString *contents, *body;
-    GString *findings[TONE_BAD + 1];
+    GArray *findings;
     GPtrArray *charts;
     GArray *chart_offsets; /* where in `body` each belongs */
     names *looks;
@@ -17,13 +23,19 @@ struct page {
 
 static const char *const tone_classes[] = {"plain", "good", "warning", "bad"};
 
+static void finding_clear(finding *self)
+{
+    g_free(self->topic);
+    g_free(self->text);
+}
+
 page *page_new(void)
 {
     page *self = g_new0(page, 1);
     self->contents = g_string_new(NULL);
     self->body = g_string_new(NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(self->findings); i++)
-        self->findings[i] = g_string_new(NULL);
+    self->findings = g_array_new(FALSE, FALSE, sizeof(finding));
+    g_array_set_clear_func(self->findings, (GDestroyNotify)finding_clear);
     self->charts = chart_array_new();
     self->chart_offsets = g_array_new(FALSE, FALSE, sizeof(gsize));
     self->looks = names_new();
@@ -36,8 +48,7 @@ void page_free(page *self)
     g_free(self->subtitle);
     g_string_free(self->contents, TRUE);
     g_string_free(self->body, TRUE);
-    for (size_t i = 0; i < G_N_ELEMENTS(self->findings); i++)
-        g_string_free(self->findings[i], TRUE);
+    g_array_unref(self->findings);
     g_ptr_array_unref(self->charts);
     g_array_unref(self->chart_offsets);
     names_free(self->looks);
@@ -80,12 +91,21 @@ void page_finding(page *self, tone kind, const char *topic, const char *format, 
 {
     va_list arguments;
     va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    finding added = {kind, g_strdup(topic), g_strdup_vprintf(format, arguments)};
     va_end(arguments);
-    add_html(self->findings[kind], "<li class=\"%s\">", tone_classes[kind]);
-    if (topic)
-        add_html(self->findings[kind], "<strong>%s</strong> ", topic);
-    add_html(self->findings[kind], "<span>%s</span></li>\n", text);
+    guint place = self->findings->len; /* the worst first */
+    while (place > 0 && g_array_index(self->findings, finding, place - 1).kind < kind)
+        place--;
+    g_array_insert_val(self->findings, place, added);
+}
+
+void page_print_findings(const page *self)
+{
+    for (guint i = 0; i < self->findings->len; i++) {
+        const finding *next = &g_array_index(self->findings, finding, i);
+        print_wrapped(0, "%s", next->topic);
+        print_wrapped(2, "%s", next->text);
+    }
 }
 
 void page_section(page *self, const char *heading)
@@ -123,10 +143,16 @@ void page_text_cell(page *self, tone kind, const char *text)
         g_string_append_printf(self->body, "<td class=\"%s\">%s</td>", tone_classes[kind], escaped);
 }
 
+void page_sorted_cell(page *self, double sort_by, const char *text)
+{
+    g_autofree char *escaped = g_markup_escape_text(text, -1);
+    g_string_append_printf(self->body, "<td data-value=\"%s\">%s</td>", plain_number(sort_by).text,
+                           escaped);
+}
+
 void page_number_cell(page *self, double value, chart_unit unit)
 {
-    g_string_append_printf(self->body, "<td data-value=\"%s\">%s</td>", plain_number(value).text,
-                           quantity(value, unit).text);
+    page_sorted_cell(self, value, quantity(value, unit).text);
 }
 
 void page_table_end(page *self) { page_html(self, "\n</tbody></table></div>\n"); }
@@ -180,20 +206,28 @@ static void add_top(GString *out, const page *self)
     g_string_append_printf(out,
                            "<nav>\n%s</nav>\n<main>\n<h2>Findings</h2>\n<ul id=\"findings\">\n",
                            self->contents->str);
-    for (size_t i = G_N_ELEMENTS(self->findings); i-- > 0;) /* the worst first */
-        g_string_append(out, self->findings[i]->str);
+    for (guint i = 0; i < self->findings->len; i++) {
+        const finding *next = &g_array_index(self->findings, finding, i);
+        add_html(out, "<li class=\"%s\"><strong>%s</strong> <span>%s</span></li>\n",
+                 tone_classes[next->kind], next->topic, next->text);
+    }
     g_string_append(out, "</ul>\n");
 }
 
-gboolean page_write(page *self, const char *folder, const draw_options *options, char **problem,
+gboolean page_write(page *self, const char *folder, const draw_options *options, bool *complete,
                     GError **error)
 {
     g_autoptr(drawing) drawn = draw_charts(self->charts, self->looks, folder, options, error);
     if (!drawn)
         return FALSE;
-    if (drawn->problem)
+    if (drawn->problem) {
         page_finding(self, TONE_WARNING, "Charts are missing", "%s", drawn->problem);
-    *problem = g_strdup(drawn->problem);
+        g_printerr("poolbench: charts are missing: %s\nNo result is lost; 'poolbench report' draws "
+                   "them later.\n",
+                   drawn->problem);
+    }
+    if (complete)
+        *complete = !drawn->problem;
 
     g_autoptr(GString) out = g_string_new(NULL);
     add_html(out,

@@ -18,9 +18,12 @@ void page_title(page *self, const char *title, const char *subtitle);
 /* Gives a pool the next colour and marker, unless it has them. */
 void page_meet_pool(page *self, const char *pool);
 
-/* Plain text, with a bold `topic` before it unless that is NULL. */
+/* Plain text, under a bold `topic`. */
 void page_finding(page *self, tone kind, const char *topic, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
+
+/* Prints the findings on standard output. */
+void page_print_findings(const page *self);
 
 /* Starts a section, and lists it at the top of the page. */
 void page_section(page *self, const char *heading);
@@ -36,11 +39,12 @@ void page_table_begin(page *self, const char *id, const char *const *headings);
 void page_row(page *self);
 void page_text_cell(page *self, tone kind, const char *text);
 void page_number_cell(page *self, double value, chart_unit unit); /* NaN is shown as a dash */
+void page_sorted_cell(page *self, double sort_by, const char *text);
 void page_table_end(page *self);
 
-/* Draws the charts and writes the page. If some chart was not drawn, the page says why, and so does
- * *problem. */
-gboolean page_write(page *self, const char *folder, const draw_options *options, char **problem,
+/* Draws the charts and writes the page. If some chart was not drawn, the page and standard error
+ * say why, and *complete, which may be NULL, is false. */
+gboolean page_write(page *self, const char *folder, const draw_options *options, bool *complete,
                     GError **error);
 
 #endif

@@ -21,9 +21,12 @@ array markers[11] = [7, 5, 9, 13, 11, 15, 6, 4, 8, 12, 10]
 colour(n) = colours[int(n) % |colours| + 1]
 marker(n) = markers[int(n) % |markers| + 1]
 dashes(n) = int(n) / |colours| % 4 + 1
-guide_dashes(n) = int(n) % 4 + 2
 marker_size = 0.95
 line_width  = 1.8
+
+# Guides, such as the ideal. The SVG terminal takes up a new dash pattern only with a new colour.
+guide_dashes(n) = int(n) % 4 + 2
+guide_ink(n) = 0x444a50 + int(n)
 
 # A heat map's fill and text, for a share from 0 to 1.
 mix(from, to, share) = int(from + (to - from) * share)

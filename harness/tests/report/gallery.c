@@ -132,10 +132,8 @@ int main(int argc, char **argv)
     add_charts_with_no_value(out);
 
     g_autoptr(GError) error = NULL;
-    g_autofree char *problem = NULL;
-    if (!page_write(out, argv[1], &(draw_options){argc > 2, argc > 2}, &problem, &error))
+    bool complete = false;
+    if (!page_write(out, argv[1], &(draw_options){argc > 2, argc > 2}, &complete, &error))
         return (int)print_error(error);
-    if (problem)
-        g_printerr("%s\n", problem);
-    return problem != NULL;
+    return complete ? EXIT_OK : EXIT_UNCHECKED;
 }

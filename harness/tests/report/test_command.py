@@ -1,0 +1,158 @@
+"""poolbench report, and the files that it writes."""
+
+import html
+import json
+import re
+import subprocess
+import unittest
+import xml.etree.ElementTree as ElementTree
+from pathlib import Path
+
+from support import POOLBENCH, CommandTest, read_csv, read_json
+
+SMALL_RUN = ("run", "--pools", "ring,linked", "--workers", "2", "--samples", "1")
+
+
+class ReportTest(CommandTest):
+    def make_up(self, name, pools=2, workloads=1, worker_counts=2, *cpu):
+        tool = Path(POOLBENCH).with_name("made-up-run")
+        sizes = map(str, (pools, workloads, worker_counts))
+        subprocess.run([tool, name, *sizes, *cpu], cwd=self.folder, check=True)
+        return self.folder / name
+
+    def page_text(self, name):
+        page = (self.folder / name / "report.html").read_text(encoding="utf-8")
+        return html.unescape(re.sub(r"<[^>]*>", " ", page))
+
+    def chart_rows(self, path):
+        """(series, x, value) for each row of a chart's data."""
+        rows = [line.split("\t") for line in path.read_text().splitlines()[1:]]
+        return [(row[7], float(row[0]), float(row[1])) for row in rows]
+
+    def test_each_chart_stands_alone_and_has_the_results(self):
+        run = self.make_up("run")
+        self.poolbench("report", "run", "--formats", "PNG,pdf")
+        scripts = list(run.glob("charts/*.gp"))
+        kinds = {script.name.split("-")[0] for script in scripts}
+        self.assertEqual(kinds, {"heat", "throughput", "cpu", "trade", "scaling"})
+        for script in scripts:
+            svg = script.with_suffix(".svg")
+            drawn = svg.read_bytes()
+            ElementTree.fromstring(drawn)
+            svg.unlink()
+            again = subprocess.run(["gnuplot", script.name], cwd=script.parent, capture_output=True)
+            self.assertEqual((again.stderr, svg.read_bytes()), (b"", drawn))
+            self.assertEqual(script.with_suffix(".png").read_bytes()[1:4], b"PNG")
+            self.assertEqual(script.with_suffix(".pdf").read_bytes()[:4], b"%PDF")
+
+        (scaling,) = run.glob("charts/scaling-*.dat")
+        drawn = {(pool, x): value for pool, x, value in self.chart_rows(scaling)}
+        for row in read_csv(run / "results.csv"):
+            value = drawn[f"{row['pool']}:{row['pool_options']}", int(row["workers"])]
+            self.assertAlmostEqual(value / float(row["tasks_per_second"]), 1, places=4)
+
+    def test_a_style_changes_the_charts(self):
+        run = self.make_up("run")
+        self.poolbench("report", "run")
+        style = (run / "charts/style/style.gp").read_text()
+        self.write("mine/style.gp", style.replace("0x0072b2", "0x010203"))
+        self.poolbench("report", "run", "--style", "mine")
+        self.assertIn("rgb(  1,   2,   3)", (run / "report.html").read_text())
+
+        self.write("mine/style.gp", "nonsense\n")
+        failed = self.poolbench("report", "run", "--style", "mine", status=3)
+        self.assertIn("nonsense", failed.stderr)
+        self.assertEqual(list(run.rglob("*.part")), [])
+
+    def test_a_missing_gnuplot_loses_nothing(self):
+        no_programs = {"PATH": str(self.folder)}
+        ran = self.poolbench(*SMALL_RUN, "--workloads", "empty", "--out", "run", env=no_programs)
+        self.assertIn("Install gnuplot", ran.stderr)
+        self.assertIn("Install gnuplot", self.page_text("run"))
+        self.assertEqual(len(read_csv(self.folder / "run/results.csv")), 2)
+        self.poolbench("report", "run", env=no_programs, status=3)
+        self.poolbench("report", "run")
+        self.assertNotIn("Install gnuplot", self.page_text("run"))
+        self.assertTrue(list(self.folder.glob("run/charts/*.svg")))
+
+    def test_shards_merge_and_missing_ones_are_named(self):
+        plan = (*SMALL_RUN, "--workloads", "empty:tasks=10,empty:tasks=20,empty:tasks=30")
+        for shard in "123":
+            self.poolbench(*plan, "--shard", f"{shard}/3", "--out", shard)
+        partial = self.poolbench("report", "1", "3", "--out", "merged")
+        self.assertIn("Shards are missing", partial.stdout)
+        self.assertIn("lacks: 2.", self.page_text("merged"))
+        self.assertEqual(len(read_csv(self.folder / "merged/results.csv")), 4)
+
+        self.poolbench("report", "1", "2", "3", "--out", "merged")
+        self.assertNotIn("Shards are missing", self.page_text("merged"))
+        self.assertEqual(len(read_csv(self.folder / "merged/results.csv")), 6)
+
+    def test_another_runs_results_are_never_replaced(self):
+        self.make_up("monday")
+        stored = self.make_up("friday") / "results.json"
+        before = stored.read_bytes()
+        self.assertIn("another run", self.poolbench("report", "monday", "--out", "friday").stdout)
+        self.assertEqual(stored.read_bytes(), before)
+
+    def test_an_unfinished_run_is_reported_as_such(self):
+        with self.start(*SMALL_RUN[:-1], "1000", "--workloads", "empty", "--out", "run") as running:
+            journal = self.folder / "run/samples.jsonl"
+            self.wait_until(
+                lambda: journal.exists() and journal.read_text().count("wall_ns") > 3,
+                "some samples are saved",
+            )
+            running.kill()
+        self.assertIn("The run is unfinished", self.poolbench("report", "run").stdout)
+        self.assertIn("ok", [row["status"] for row in read_csv(self.folder / "run/results.csv")])
+
+    def test_several_runs_give_a_trend_and_name_unlike_machines(self):
+        runs = [self.make_up("a", 1, 1, 1), self.make_up("b", 1, 1, 1, "Other CPU")]
+        self.poolbench("report", "a", "b", "--out", "trend")
+        (trend,) = self.folder.glob("trend/charts/trend-*.dat")
+        measured = [float(read_csv(run / "results.csv")[0]["tasks_per_second"]) for run in runs]
+        for (_, _, drawn), value in zip(self.chart_rows(trend), measured, strict=True):
+            self.assertAlmostEqual(drawn / value, 1, places=4)
+        self.assertRegex(self.page_text("trend"), "(?s)unlike machines.*Other CPU")
+
+    def test_a_large_run_has_every_cell_and_says_which_charts(self):
+        run = self.make_up("run", 3, 30, 2)
+        self.poolbench("report", "run", "--max-workloads", "2")
+        self.assertIn("The first 2 of 30", self.page_text("run"))
+        self.assertEqual(len(list(run.glob("charts/scaling-*.svg"))), 2)
+        self.assertEqual((run / "report.html").read_text().count("\n<tr>"), 180)
+
+    def test_a_timeline_has_a_chart_and_a_trace_of_every_task(self):
+        self.poolbench(*SMALL_RUN, "--workloads", "sleep:tasks=6:duration=1ms", "--timeline",
+                       "--out", "run")
+        traces = list(self.folder.glob("run/traces/*.json"))
+        self.assertEqual(len(traces), 2)
+        for trace in traces:
+            tasks = [event for event in read_json(trace)["traceEvents"] if event["ph"] == "X"]
+            self.assertEqual(len(tasks), 6)
+            self.assertGreaterEqual(min(task["dur"] for task in tasks), 1000)
+            self.assertEqual(len(self.chart_rows(
+                self.folder / f"run/charts/timeline-{trace.stem}.dat")), 6)
+
+    def test_latency_has_its_percentiles(self):
+        self.poolbench(*SMALL_RUN, "--workloads", "arrivals", "--out", "run")
+        (chart,) = self.folder.glob("run/charts/latency-*.dat")
+        drawn = {(pool, x): value for pool, x, value in self.chart_rows(chart)}
+        for row in read_csv(self.folder / "run/results.csv"):
+            self.assertAlmostEqual(drawn[row["pool"], 3] / float(row["latency_p99_ns"]), 1, places=4)
+
+    def test_bad_input_is_refused(self):
+        self.make_up("run")
+        (self.folder / "empty").mkdir()
+        self.write("newer/compare.json", json.dumps({"format_version": 99}))
+        self.assert_refused(["report"], "DIR")
+        self.assert_refused(["report", "absent"], "no folder 'absent'")
+        self.assert_refused(["report", "run", "empty"], "'empty' holds no results")
+        self.assert_refused(["report", "newer"], "version 99")
+        self.assert_refused(["report", "run", "--formats", "pgn"], "pgn", "png")
+        self.assert_refused(["report", "run", "--style", "absent"], "--style")
+        self.assertFalse((self.folder / "run/report.html").exists())
+
+
+if __name__ == "__main__":
+    unittest.main()
