@@ -12,3 +12,7 @@ add_subdirectory(replay)
 poolbench_runtime_files(
   runtime-workloads src/workloads ${CMAKE_CURRENT_SOURCE_DIR} workload.[ch] table.c *.inc kit/*.[ch]
   standard/*.[ch] experiments/*.[ch] replay/*.[ch])
+
+if(POOLBENCH_TESTS)
+  add_subdirectory(tests)
+endif()

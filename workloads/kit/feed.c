@@ -1,10 +1,10 @@
 #include "kit/feed.h"
 
 #include "kit/memory.h"
+#include "kit/semaphores.h"
 #include "kit/submit.h"
 
 #include <pthread.h>
-#include <semaphore.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -50,16 +50,10 @@ static void submit_all_inside(void *arg)
         submit_child(pool, plan.task, (void *)(uintptr_t)number);
 }
 
-static void await(sem_t *semaphore)
-{
-    while (sem_wait(semaphore) != 0)
-        continue;
-}
-
 static void *produce(void *arg)
 {
     producer *self = arg;
-    for (await(&self->go); !self->stop; await(&self->go)) {
+    for (semaphore_take(&self->go); !self->stop; semaphore_take(&self->go)) {
         submit_share(self->run, self->index);
         sem_post(&self->done);
     }
@@ -109,7 +103,7 @@ void feed_iterate(workload_run *run)
             sem_post(&state->helpers[i].go);
         submit_share(run, 0);
         for (unsigned i = 0; i < state->helper_count; i++)
-            await(&state->helpers[i].done);
+            semaphore_take(&state->helpers[i].done);
     }
     pb_wait_idle(run->pool);
 }

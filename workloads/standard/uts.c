@@ -2,12 +2,12 @@
  * decides its children, so that no subtree's size is known before it has been walked. A node halves
  * its children with joins. */
 #include "kit/fork.h"
+#include "kit/large_stack.h"
 #include "kit/tally.h"
 
 #include <endian.h>
 #include <math.h>
 #include <nettle/sha1.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -53,7 +53,7 @@ typedef struct siblings {
 typedef struct uts {
     node root;
     uint64_t nodes, expected_nodes;
-    size_t stack_size;
+    size_t stack_size; /* 0 if the system's will do */
 } uts;
 
 static uint32_t count_children(const node *self)
@@ -135,7 +135,8 @@ static bool survey(workload_run *run, uts *state)
     }
     free(path);
     double joins_a_level = ceil(log2(shape.binomial ? shape.m + 1 : MAX_CHILDREN));
-    state->stack_size = LEAST_STACK + deepest * (size_t)joins_a_level * STACK_PER_JOIN;
+    size_t recursion = deepest * (size_t)joins_a_level * STACK_PER_JOIN;
+    state->stack_size = large_stack_needed(recursion) ? LEAST_STACK + recursion : 0;
     if (deepest == MAX_DEPTH)
         answer_give_verdict(&run->answer, ANSWER_FAILED, "the tree is %d or more deep", MAX_DEPTH);
     return deepest < MAX_DEPTH;
@@ -177,27 +178,20 @@ static void count_tree(void *arg)
     state->nodes ^= count_from(&state->root);
 }
 
-static void *enter_pool(void *state)
-{
-    pb_enter(fork_pool, count_tree, state);
-    return NULL;
-}
+static void enter_pool(void *state) { pb_enter(fork_pool, count_tree, state); }
 
-/* Whoever enters may become a worker, so it is a thread with a worker's stack. */
 static void iterate(workload_run *run)
 {
     uts *state = run->state;
     state->nodes = 0;
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, state->stack_size);
-    pthread_t caller;
-    int error = pthread_create(&caller, &attributes, enter_pool, state);
-    pthread_attr_destroy(&attributes);
+    if (state->stack_size == 0) {
+        enter_pool(state);
+        return;
+    }
+    /* Whoever enters may become a worker, and so needs a worker's stack. */
+    int error = large_stack_call(state->stack_size, enter_pool, state);
     if (error)
         answer_give_verdict(&run->answer, ANSWER_FAILED, "no thread: %s", strerror(error));
-    else
-        pthread_join(caller, NULL);
 }
 
 static void check(workload_run *run)
