@@ -35,8 +35,20 @@ typedef struct engine {
     /* Optional. For each function of libc that the pool's code refers to: true if the engine can
      * neither model nor ignore it, which makes the pool "could not check". */
     bool (*cannot_model)(const char *function);
+
+    /* Optional. More folders: one for a pool that has fences, and one that runs the workloads. */
+    const char *fence_folder, *workload_folder;
+
+    /* Optional. "NAME=value" for the child, which must then prove that its sanitizer reports. */
+    const char *sanitizer_options;
 } engine;
 
 extern const engine stress_engine, tsan_engine, explore_engine;
+
+/* In the order in which they run, ending with NULL. */
+#define ENGINE_COUNT 3
+extern const engine *const all_engines[ENGINE_COUNT + 1];
+
+const engine *engine_named(const char *name); /* or NULL */
 
 #endif

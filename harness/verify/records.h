@@ -6,6 +6,7 @@
 #define ARGUMENT_DESIGN "design"   /* a built-in design; or */
 #define ARGUMENT_PLUGIN "plugin"   /* a plug-in's path; with neither, the linked pool */
 #define ARGUMENT_OPTIONS "options" /* the pool's */
+#define ARGUMENT_VARIANT "variant" /* those options are one of its variants */
 #define ARGUMENT_DESCRIBE "describe"
 #define ARGUMENT_SCENARIOS "scenarios" /* names between commas */
 #define ARGUMENT_NO_WAIVERS "no-waivers"
@@ -19,7 +20,7 @@
 #define ARGUMENT_SEQUENTIAL "sequential"
 #define ARGUMENT_CANARY "canary"
 
-#define RECORD_POOL "pool"           /* name, the address of its create */
+#define RECORD_POOL "pool"           /* name, the address of its descriptor */
 #define RECORD_VARIANT "variant"     /* options */
 #define RECORD_SCENARIO "scenario"   /* name; when describing */
 #define RECORD_SKIPPED "skipped"     /* scenario, why */

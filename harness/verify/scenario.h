@@ -25,7 +25,8 @@ enum {
     /* Of the engine. */
     NEEDS_FAILURES = 1 << 29,     /* engine_fail_call */
     NEEDS_REAL_THREADS = 1 << 30, /* too long for a controlled scheduler */
-    NEEDS_FORK = 1 << 15          /* engine_fork_and_exit */
+    NEEDS_FORK = 1 << 15,         /* engine_fork_and_exit */
+    NEEDS_WORKLOADS = 1 << 14     /* engine_run_workloads */
 };
 
 typedef enum scenario_size {
@@ -53,6 +54,7 @@ typedef struct scenario_subject {
     const char *options;
     pb_promises promises;
     unsigned offers; /* the flags above that the backend and the engine meet */
+    unsigned longest_run_ms; /* for a scenario on real threads that could go on and on */
 } scenario_subject;
 
 extern scenario_subject subject;
@@ -99,6 +101,9 @@ void engine_check_leftovers(void);
 
 /* Forks, calls exit in the child, and waits for it. Only engines that offer NEEDS_FORK have it. */
 void engine_fork_and_exit(void) __attribute__((weak));
+
+/* Runs each workload at a small size. Only engines that offer NEEDS_WORKLOADS have it. */
+void engine_run_workloads(void) __attribute__((weak));
 
 /* Ends the run with a FINDING_BROKEN_PROMISE. A `waiver` of 0 means the scenario's own. */
 _Noreturn void engine_broken(unsigned waiver, const char *message);

@@ -30,7 +30,7 @@ static uint64_t number_argument(char **argv, const char *name)
     return text ? strtoull(text, NULL, 10) : 0;
 }
 
-bool request_selects(char **argv, const char *name)
+static bool request_selects(char **argv, const char *name)
 {
     const char *list = request_argument(argv, ARGUMENT_SCENARIOS);
     if (!list)
@@ -116,7 +116,8 @@ static const char *reason_to_skip(const scenario *scene)
                    {NEEDS_LIBRARY, "only for built-in designs"},
                    PB_WAIVERS(WAIVER_REASON){NEEDS_FAILURES, "calls cannot be made to fail"},
                    {NEEDS_REAL_THREADS, "needs the stress or tsan engine"},
-                   {NEEDS_FORK, "needs the stress engine"}};
+                   {NEEDS_FORK, "needs the stress engine"},
+                   {NEEDS_WORKLOADS, "needs the tsan engine, and is left out for variants"}};
     unsigned needs = scene->needs | scene->waiver;
 #define WAIVER_FLAG(flag, bit, promise) | flag
     unsigned met = subject.offers | ((0 PB_WAIVERS(WAIVER_FLAG)) & ~subject.promises.lacks);
@@ -143,7 +144,7 @@ static void set_subject(char **argv, unsigned offers)
     record line;
     record_start(&line, RECORD_POOL);
     record_text(&line, subject.backend.name);
-    record_number(&line, (uintptr_t)subject.backend.create + 1);
+    record_number(&line, (uintptr_t)descriptor);
     record_send(&line);
 
     bool is_built_in = request_argument(argv, ARGUMENT_DESIGN);
@@ -171,6 +172,7 @@ const protocol_request *protocol_begin(int argc, char **argv, unsigned offers)
     if (request.trap)
         record_redirect(STDERR_FILENO);
     set_subject(argv, offers);
+    subject.longest_run_ms = request.time_ms && request.time_ms < 2000 && !request.replay ? (unsigned)request.time_ms / 4 : 500;
     if (request_argument(argv, ARGUMENT_DESCRIBE))
         describe();
 

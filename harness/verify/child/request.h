@@ -8,7 +8,4 @@
 /* The value of NAME=VALUE, or NULL. */
 const char *request_argument(char **argv, const char *name);
 
-/* Whether the user chose this scenario, or chose none. */
-bool request_selects(char **argv, const char *name);
-
 #endif

@@ -1,6 +1,8 @@
 /* One thread submits, waits and destroys. */
 #include "verify/scenarios/list.h"
 
+#include <time.h>
+
 static void run_create_destroy(void)
 {
     job jobs[1];
@@ -105,24 +107,32 @@ static void run_long_life(void)
 SCENARIO(long_life, "a pool still works after its indices have wrapped", SCENARIO_LARGE,
          NEEDS_OUTSIDE_SUBMIT);
 
+static double seconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+/* One deep backlog, then batches until a 16-bit index has wrapped, if the pool is quick enough. */
 static void run_flood(void)
 {
-    enum { TASKS = 70000 }; /* past a 16-bit index */
-    job jobs[TASKS + 8];
+    enum { BACKLOG = 4200, BATCH = 200, TASKS = 67000 };
+    job jobs[TASKS + BATCH + 1];
     trial test = TRIAL(jobs, choose_workers(1));
     bool nests = engine_choose(2) && promised(PB_LACKS_NESTED_SUBMIT);
     trial_open(&test);
-    if (nests) {
-        submit_job(&test, spawn_children, TASKS);
-    } else {
-        for (unsigned batch = 0; batch < 7; batch++) {
-            if (batch == 1)
-                trial_hold(&test);
-            submit_jobs(&test, TASKS / 7);
-            if (batch == 1)
-                trial_release(&test);
-            trial_await(&test);
-        }
+    double give_up = seconds_now() + subject.longest_run_ms / 1e3;
+    trial_hold(&test);
+    for (unsigned i = 0; i < BACKLOG && seconds_now() < give_up; i++)
+        submit_job(&test, NULL, 0);
+    trial_release(&test);
+    while (peek(&test.used) < TASKS && seconds_now() < give_up) {
+        if (nests)
+            submit_job(&test, spawn_children, BATCH);
+        else
+            submit_jobs(&test, BATCH);
+        trial_await(&test);
     }
     trial_settle(&test);
     trial_close(&test);

@@ -35,7 +35,8 @@
     X(long_life)                                                                                   \
     X(growth_failure)                                                                              \
     X(flood)                                                                                       \
-    X(fork)
+    X(fork) \
+    X(workloads)
 
 #define DECLARE_SCENARIO(name) extern const scenario name##_scenario;
 SCENARIOS(DECLARE_SCENARIO)

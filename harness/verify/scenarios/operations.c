@@ -1,4 +1,5 @@
-/* The optional operations: enter, join, loops, submit_with, and the library's groups. */
+/* The optional operations: enter, join, loops, submit_with, the library's groups, and the
+ * workloads, which use them all. */
 #include "verify/scenarios/list.h"
 
 static void enter_with(trial *test, job_body *body, unsigned size)
@@ -176,3 +177,7 @@ static void run_groups(void)
 SCENARIO(groups, "a wait for a group, from a task too, returns once its tasks have run",
          SCENARIO_MEDIUM,
          NEEDS_OUTSIDE_SUBMIT | NEEDS_NESTED_SUBMIT | NEEDS_EVERY_TASK | NEEDS_LIBRARY);
+
+static void run_workloads(void) { engine_run_workloads(); }
+SCENARIO(workloads, "every workload gives the right answer", SCENARIO_LARGE,
+         NEEDS_LIBRARY | NEEDS_WORKLOADS);

@@ -1,0 +1,86 @@
+#include "verify/visibility.h"
+
+#include <dlfcn.h>
+#include <gnu/lib-names.h>
+
+/* What the compiler, the linker and libc's static part supply, and our own library. */
+#define TOOLCHAIN_SYMBOLS                                                                          \
+    "^(pb_|__(tsan|sanitizer|stack_chk|cpu|start|stop|gcov)_|__[a-z]+[sdtx][cif][0-9]?$|_Unwind_|" \
+    "(_GLOBAL_OFFSET_TABLE_|__dso_handle|__gcc_personality_v0|atexit|at_quick_exit|"               \
+    "_*pthread_atfork)$)"
+
+/* At the start of a statement, on x86-64 and on AArch64. */
+#define UNSEEN_INSTRUCTION                                                                         \
+    "(?:^|^[ \\t]*[^.#/\\s][^\"#\\n]*;)[ \\t]*(?:\\w+:[ \\t]*)?"                                   \
+    "(lock|[mls]fence|xchg[bwlq]?(?=[^;\\n]*[(\\[])|syscall|dmb|dsb|svc|ld[a]?xr[bh]?|"            \
+    "st[l]?xr[bh]?|ldar[bh]?|stlr[bh]?|(?:cas|swp|ldadd)a?l?[bh]?)(?=[\\s;/]|$)"
+
+static gboolean is_in_libc(const char *name)
+{
+    gboolean found = FALSE;
+    for (const char *const *file = WORDS(LIBC_SO, LIBM_SO); *file && !found; file++) {
+        void *library = dlopen(*file, RTLD_LAZY);
+        found = library && dlsym(library, name);
+        if (library)
+            dlclose(library);
+    }
+    return found;
+}
+
+static char *find_unseen_call(const engine *chosen, const symbols *pool, const symbols *own)
+{
+    g_auto(GStrv) names = symbols_starting(pool->imported, "");
+    for (char **name = names; *name; name++) {
+        g_autofree char *wrapper = g_strconcat("__wrap_", *name, NULL);
+        if (g_str_equal(*name, "dlopen") || (chosen->cannot_model && chosen->cannot_model(*name)))
+            return g_strdup_printf("the pool calls %s, which this engine does not model", *name);
+        if (!g_hash_table_contains(own->defined, *name) &&
+            !g_hash_table_contains(own->defined, wrapper) &&
+            !g_regex_match_simple(TOOLCHAIN_SYMBOLS, *name, G_REGEX_RAW, 0) && !is_in_libc(*name))
+            return g_strdup_printf("the pool uses %s from a prebuilt library, whose synchronisation "
+                                   "this engine cannot see; give its C files with --source",
+                                   *name);
+    }
+    return NULL;
+}
+
+char *find_unseen_instruction(const char *assembly)
+{
+    g_autoptr(GRegex) pattern = g_regex_new(
+        UNSEEN_INSTRUCTION, G_REGEX_RAW | G_REGEX_MULTILINE | G_REGEX_CASELESS, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    return g_regex_match(pattern, assembly, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
+}
+
+/* Instrumented, every atomic operation is a call, so any such instruction is one that has no hook. */
+static gboolean find_in_assembly(const source_pool *source, char **cause, GError **error)
+{
+    for (char **file = source->files; *file; file++) {
+        if (g_str_has_suffix(*file, ".s") || g_str_has_suffix(*file, ".S")) {
+            *cause = g_strdup_printf("%s is assembly, which this engine cannot see into", *file);
+            return TRUE;
+        }
+    }
+    g_auto(GStrv) listings = source_compile(
+        source, WORDS("-O1"), WORDS("-w", "-g0", "-fno-sanitize=all", "-fsanitize=thread", "-S"),
+        error);
+    for (size_t i = 0; listings && listings[i] && !*cause; i++) {
+        g_autofree char *text = NULL;
+        if (!g_file_get_contents(listings[i], &text, NULL, error))
+            return FALSE;
+        g_autofree char *instruction = find_unseen_instruction(text);
+        if (instruction)
+            *cause = g_strdup_printf("%s has `%s` in assembly, which this engine cannot see; use "
+                                     "C11 atomics and fences, or libc's syscall",
+                                     source->files[i], instruction);
+    }
+    return listings != NULL;
+}
+
+gboolean find_unseen_synchronisation(const engine *chosen, const source_pool *source,
+                                     const symbols *pool, const symbols *own, char **cause,
+                                     GError **error)
+{
+    *cause = find_unseen_call(chosen, pool, own);
+    return *cause || find_in_assembly(source, cause, error);
+}
