@@ -2,11 +2,13 @@ pkg_check_modules(libdw REQUIRED IMPORTED_TARGET GLOBAL libdw)
 target_link_libraries(harness PUBLIC PkgConfig::libdw)
 target_sources(
   harness
-  PRIVATE build.c checker.c command.c engine.c locate.c new.c output.c plan.c result.c
+  PRIVATE build.c checker.c command.c engine.c locate.c mirror.c mutate.c mutation.c new.c output.c plan.c result.c
           sanitizer_report.c text.c token.c transcript.c visibility.c)
 
 # By its versioned name, so that an installed program needs no development package.
-execute_process(COMMAND ${CMAKE_OBJDUMP} -p ${nettle_LINK_LIBRARIES} OUTPUT_VARIABLE nettle_header)
+pkg_check_modules(nettle REQUIRED nettle)
+execute_process(COMMAND ${CMAKE_OBJDUMP} -p ${nettle_LIBDIR}/libnettle.so
+                OUTPUT_VARIABLE nettle_header)
 string(REGEX MATCH "libnettle\\.so[.0-9]+" nettle_soname "${nettle_header}")
 target_compile_definitions(harness PRIVATE WORKLOADS_LIBRARY="${nettle_soname}")
 

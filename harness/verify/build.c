@@ -115,8 +115,9 @@ static char **add_ours(parts *made, char **files, gboolean instrumented, const c
     else
         add_debug_flags(words, made->source->cc);
     g_auto(GStrv) flags = g_strv_builder_end(words);
-    char **objects = compiler_compile(made->source->cc, mirror ? COMPILE_USERS : COMPILE_OURS,
-                                      (const char *const *)files, (const char *const *)flags, error);
+    char **objects =
+        compiler_compile(made->source->cc, mirror ? COMPILE_USERS : COMPILE_OURS,
+                         (const char *const *)files, (const char *const *)flags, error);
     words_add(made->objects, (const char *const *)objects);
     return objects;
 }
@@ -243,9 +244,9 @@ static gboolean link_parts(parts *made, build *built, const symbols *own, GError
     g_auto(GStrv) flags = link_flags(made, own);
     g_auto(GStrv) users_flags = made->pool ? source_link_flags(made->source) : NULL;
     g_autoptr(GError) cause = NULL;
-    built->program = compiler_link(made->source->cc, (const char *const *)objects,
-                                   (const char *const *)flags, (const char *const *)users_flags,
-                                   &cause);
+    built->program =
+        compiler_link(made->source->cc, (const char *const *)objects, (const char *const *)flags,
+                      (const char *const *)users_flags, &cause);
     if (built->program)
         return TRUE;
     if (made->pool && !g_regex_match_simple("cannot find \\S*([at]san|clang_rt)", cause->message,

@@ -13,9 +13,9 @@ typedef struct library_edit {
 
 typedef struct build {
     const engine *engine;
-    char *program;   /* NULL only if `unchecked` */
-    char *unchecked; /* why this engine cannot check the pool, or NULL */
-    char **own_files; /* the user's; empty for the built-in designs */
+    char *program;                           /* NULL only if `unchecked` */
+    char *unchecked;                         /* why this engine cannot check the pool, or NULL */
+    char **own_files;                        /* the user's; empty for the built-in designs */
     char **library_files, **library_objects; /* the instrumented ones, in step */
 } build;
 

@@ -48,8 +48,8 @@ static void add_number(GStrvBuilder *words, const char *name, guint64 value)
 
 static guint64 seed_of(const stage *work, unsigned part)
 {
-    g_autofree char *text = g_strdup_printf("%" G_GUINT64_FORMAT " %u %s", work->settings->seed,
-                                            part, work->options);
+    g_autofree char *text =
+        g_strdup_printf("%" G_GUINT64_FORMAT " %u %s", work->settings->seed, part, work->options);
     g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_MD5, text, -1);
     digest[16] = '\0';
     return g_ascii_strtoull(digest, NULL, 16);
@@ -79,13 +79,15 @@ static char **child_arguments(const stage *work, unsigned part, const char *mode
     return g_strv_builder_end(words);
 }
 
-/* Sanitizers die at start where addresses are too random. Where this is refused, the canary tells. */
+/* Sanitizers die at start where addresses are too random. Where this is refused, the canary tells.
+ */
 static void fix_addresses(void)
 {
     personality((unsigned long)personality(0xffffffff) | ADDR_NO_RANDOMIZE);
 }
 
-static gboolean start_parts(const stage *work, const char *mode, child_set *children, GError **error)
+static gboolean start_parts(const stage *work, const char *mode, child_set *children,
+                            GError **error)
 {
     fix_addresses();
     for (unsigned part = 0; part < work->parts; part++) {
@@ -240,13 +242,16 @@ pool_result *check_target(const target *pool, const check_settings *settings, GE
         }
         /* An engine inherits the time that earlier ones left, and keeps half of its own. */
         double share = built->engine->share, shares_left = shares_from(pool, i);
-        stage work = {pool, built, settings, pool->options,
+        stage work = {pool,
+                      built,
+                      settings,
+                      pool->options,
                       .schedules = settings->schedules,
                       .parts = settings->replay ? 1 : settings->jobs,
                       .done_before = 1 - shares_left / all_shares,
                       .weight = share / all_shares};
-        work.seconds = MAX(settings->seconds * work.weight / 2,
-                           (end - clock_seconds()) * share / shares_left);
+        work.seconds =
+            MAX(settings->seconds * work.weight / 2, (end - clock_seconds()) * share / shares_left);
         if (!run_engine(work, result, error))
             return NULL;
         last_run = built;

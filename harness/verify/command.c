@@ -126,10 +126,9 @@ static void add_replay_command(const verification *self, const target *pool, con
     g_autofree char *files =
         source_options_format(is_own ? source : &(source_options){.cc = source->cc});
     g_autofree char *program = shell_join(WORDS(program_invocation_name));
-    found->replay = g_strconcat(program, " verify", files,
-                                self->options.no_waivers ? " --no-waivers" : "",
-                                self->options.sequential ? " --sequential" : "", " --replay ",
-                                found->token, NULL);
+    found->replay = g_strconcat(
+        program, " verify", files, self->options.no_waivers ? " --no-waivers" : "",
+        self->options.sequential ? " --sequential" : "", " --replay ", found->token, NULL);
 }
 
 static gboolean check_pools(verification *self, GError **error)

@@ -60,7 +60,8 @@ static Dwarf_Die *find_call(locator *self, guint64 return_address, const char **
     if (!self->module || dwfl_addrmodule(self->session, address) != self->module)
         return NULL;
     Dwarf_Die *unit = dwfl_module_addrdie(self->module, address, &bias);
-    Dwarf_Line *row = unit && dwarf_haspc(unit, address) > 0 ? dwarf_getsrc_die(unit, address) : NULL;
+    Dwarf_Line *row =
+        unit && dwarf_haspc(unit, address) > 0 ? dwarf_getsrc_die(unit, address) : NULL;
     if (!row || !(*file = dwarf_linesrc(row, NULL, NULL)) || dwarf_lineno(row, line) != 0)
         return NULL;
     return unit;
@@ -152,9 +153,9 @@ const char *locate_symbol(locator *self, guint64 address)
 {
     GElf_Off offset;
     GElf_Sym symbol;
-    const char *name =
-        self->module ? dwfl_module_addrinfo(self->module, address, &offset, &symbol, NULL, NULL, NULL)
-                     : NULL;
+    const char *name = self->module ? dwfl_module_addrinfo(self->module, address, &offset, &symbol,
+                                                           NULL, NULL, NULL)
+                                    : NULL;
     return name && offset < symbol.st_size ? name : NULL;
 }
 

@@ -24,7 +24,8 @@ static gboolean write_skeleton(const char *path, GError **error)
 exit_status new_command(int argc, char **argv)
 {
     g_autoptr(GOptionContext) context = g_option_context_new("FILE.c");
-    g_option_context_set_summary(context, "Write an adapter for your own pool, which works as it is.");
+    g_option_context_set_summary(context,
+                                 "Write an adapter for your own pool, which works as it is.");
     g_option_context_set_description(context, "Example:\n"
                                               "  poolbench new adapter.c\n"
                                               "  poolbench verify --source adapter.c\n");
@@ -33,8 +34,9 @@ exit_status new_command(int argc, char **argv)
         (argc < 2 && !fail(&error, EXIT_BAD_INPUT, "name the file: poolbench new adapter.c")) ||
         !write_skeleton(argv[1], &error))
         return print_error(error);
-    g_autofree char *check = shell_join(WORDS(program_invocation_name, "verify", "--source", argv[1]));
-    g_print("Wrote %s. Put your pool behind its four functions, and check it with:\n  %s\n", argv[1],
-            check);
+    g_autofree char *check =
+        shell_join(WORDS(program_invocation_name, "verify", "--source", argv[1]));
+    g_print("Wrote %s. Put your pool behind its four functions, and check it with:\n  %s\n",
+            argv[1], check);
     return EXIT_OK;
 }

@@ -21,10 +21,10 @@ static json_t *story_to_json(const GPtrArray *story)
     json_t *list = json_array();
     for (guint i = 0; i < story->len; i++) {
         const story_line *line = story->pdata[i];
-        json_array_append_new(
-            list, json_pack("{so so so}", "thread", json_text(line->thread), "text",
-                            json_text(line->text), "frames",
-                            texts_to_json(line->frames, g_strv_length(line->frames))));
+        json_array_append_new(list,
+                              json_pack("{so so so}", "thread", json_text(line->thread), "text",
+                                        json_text(line->text), "frames",
+                                        texts_to_json(line->frames, g_strv_length(line->frames))));
     }
     return list;
 }
@@ -33,14 +33,14 @@ static json_t *finding_to_json(const pool_result *result, const check *failed)
 {
     const finding *found = failed->found;
     g_autofree char *text = finding_text(result, failed);
-    return json_pack(
-        "{ss ss so so so so ss? so so so so so so so}", "kind", finding_kind_name(found->kind),
-        "engine", failed->engine->name, "options", json_text(failed->options), "scenario",
-        json_text(found->scenario), "promise", json_text(found->promise), "message",
-        json_text(found->message), "waiver", waiver_name(found->waiver), "steps",
-        story_to_json(found->steps), "threads", story_to_json(found->threads), "remarks",
-        remarks_to_json(found->remarks), "output", json_text(found->output), "token",
-        json_text(found->token), "replay", json_text(found->replay), "text", json_text(text));
+    return json_pack("{ss ss so so so so ss? so so so so so so so}", "kind",
+                     finding_kind_name(found->kind), "engine", failed->engine->name, "options",
+                     json_text(failed->options), "scenario", json_text(found->scenario), "promise",
+                     json_text(found->promise), "message", json_text(found->message), "waiver",
+                     waiver_name(found->waiver), "steps", story_to_json(found->steps), "threads",
+                     story_to_json(found->threads), "remarks", remarks_to_json(found->remarks),
+                     "output", json_text(found->output), "token", json_text(found->token), "replay",
+                     json_text(found->replay), "text", json_text(text));
 }
 
 static json_t *coverage_to_json(const GPtrArray *scenarios, gboolean skipped)
@@ -85,8 +85,8 @@ static json_t *pool_to_json(const pool_result *result)
     }
     g_autoptr(GPtrArray) skipped = pool_result_skipped(result);
     return json_pack("{so ss so so so so}", "pool", json_text(result->label), "status",
-                     status_word(pool_result_status(result)), "findings", findings, "checks", checks,
-                     "skipped", coverage_to_json(skipped, TRUE), "unreached",
+                     status_word(pool_result_status(result)), "findings", findings, "checks",
+                     checks, "skipped", coverage_to_json(skipped, TRUE), "unreached",
                      texts_to_json(result->unreached, g_strv_length(result->unreached)));
 }
 
@@ -96,13 +96,19 @@ json_t *check_plan_to_json(const check_plan *plan)
     return json_pack("{si so so sI so s{si si}}", "format", VERIFY_FORMAT, "command",
                      json_text(command_line()), "compiler", json_text(plan->source->cc->version),
                      "seed", (json_int_t)settings->seed, "budget_seconds",
-                     settings->seconds ? json_real(settings->seconds) : json_null(), "shard", "index",
-                     (int)plan->part.index, "count", (int)plan->part.count);
+                     settings->seconds ? json_real(settings->seconds) : json_null(), "shard",
+                     "index", (int)plan->part.index, "count", (int)plan->part.count);
 }
 
 /* ---- JUnit: a suite for each pool, and a case for each scenario of each check. ---- */
 
-typedef enum case_outcome { CASE_PASSED, CASE_FAILED, CASE_ERROR, CASE_SKIPPED, OUTCOMES } case_outcome;
+typedef enum case_outcome {
+    CASE_PASSED,
+    CASE_FAILED,
+    CASE_ERROR,
+    CASE_SKIPPED,
+    OUTCOMES
+} case_outcome;
 
 typedef struct junit_suite {
     GString *cases;
@@ -115,8 +121,8 @@ static void add_case(junit_suite *suite, const char *group, const char *name, ca
     static const char *const elements[] = {"system-out", "failure", "error", "skipped"};
     g_autofree char *safe_group = escape_markup(group), *safe_name = escape_markup(name);
     g_autofree char *safe_message = escape_markup(message), *safe_body = escape_markup(body);
-    g_string_append_printf(suite->cases, "    <testcase classname=\"%s\" name=\"%s\"><%s", safe_group,
-                           safe_name, elements[outcome]);
+    g_string_append_printf(suite->cases, "    <testcase classname=\"%s\" name=\"%s\"><%s",
+                           safe_group, safe_name, elements[outcome]);
     if (outcome != CASE_PASSED)
         g_string_append_printf(suite->cases, " message=\"%s\"", safe_message);
     g_string_append_printf(suite->cases, ">%s</%s></testcase>\n", safe_body, elements[outcome]);
@@ -129,7 +135,8 @@ static void add_check_cases(junit_suite *suite, const pool_result *result, const
     g_autofree char *group = g_strconcat(label, ".", done->engine->name, NULL);
     for (guint i = 0; i < done->scenarios->len; i++) {
         const coverage *covered = done->scenarios->pdata[i];
-        g_autofree char *count = g_strdup_printf("%" G_GUINT64_FORMAT " schedules", covered->schedules);
+        g_autofree char *count =
+            g_strdup_printf("%" G_GUINT64_FORMAT " schedules", covered->schedules);
         if (covered->skipped)
             add_case(suite, group, covered->scenario, CASE_SKIPPED, covered->skipped, "");
         else if (covered->schedules &&

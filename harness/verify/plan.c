@@ -115,8 +115,12 @@ static target *new_target(workshop *shop, pool_origin origin, const char *name, 
                           const char *plugin, GError **error)
 {
     g_autoptr(target) pool = g_new(target, 1);
-    *pool = (target){origin, g_strdup(name), g_strdup(options), plugin ? runtime_path(plugin) : NULL,
-                     g_ptr_array_new(), pool_facts_new()};
+    *pool = (target){origin,
+                     g_strdup(name),
+                     g_strdup(options),
+                     plugin ? runtime_path(plugin) : NULL,
+                     g_ptr_array_new(),
+                     pool_facts_new()};
     for (size_t i = 0; i < ENGINE_COUNT; i++) {
         if (!shop->wanted[i] || (plugin && shop->by_default && all_engines[i]->needs_source))
             continue;
@@ -163,7 +167,8 @@ static gboolean add_designs(check_plan *plan, workshop *shop, GError **error)
 
 /* The items of the list that name the user's pool are that pool with options. Without any, it comes
  * first as it is. */
-static gboolean add_own_and_listed(check_plan *plan, workshop *shop, const char *list, GError **error)
+static gboolean add_own_and_listed(check_plan *plan, workshop *shop, const char *list,
+                                   GError **error)
 {
     g_auto(GStrv) items = list ? list_split("--pools", list, error) : g_new0(char *, 1);
     g_autoptr(target) own = items ? new_target(shop, POOL_OWN, NULL, "", NULL, error) : NULL;
@@ -175,8 +180,8 @@ static gboolean add_own_and_listed(check_plan *plan, workshop *shop, const char 
         const char *rest = g_ascii_strncasecmp(*item, own->name, length) ? "x" : *item + length;
         if (*rest && *rest != ':')
             g_string_append_printf(others, "%s%s", others->len ? "," : "", *item);
-        else if (!add_target(plan, new_target(shop, POOL_OWN, own->name, rest + (*rest == ':'), NULL,
-                                              error)))
+        else if (!add_target(plan, new_target(shop, POOL_OWN, own->name, rest + (*rest == ':'),
+                                              NULL, error)))
             return FALSE;
     }
     if (!plan->targets->len)
@@ -220,11 +225,11 @@ check_plan *check_plan_new(const check_options *options, GError **error)
     plan->targets = g_ptr_array_new_with_free_func((GDestroyNotify)target_free);
     plan->builds = g_ptr_array_new_with_free_func((GDestroyNotify)build_free);
     workshop shop = {NULL};
-    gboolean made = parse_settings(options, plan, error) &&
-                    parse_engines(options->engines, &shop, error) &&
-                    (shop.source = plan->source = source_open(&options->common.source, NULL, error)) &&
-                    add_targets(plan, &shop, &options->common, error) &&
-                    (!options->scenarios || parse_scenarios(options->scenarios, plan, error));
+    gboolean made =
+        parse_settings(options, plan, error) && parse_engines(options->engines, &shop, error) &&
+        (shop.source = plan->source = source_open(&options->common.source, NULL, error)) &&
+        add_targets(plan, &shop, &options->common, error) &&
+        (!options->scenarios || parse_scenarios(options->scenarios, plan, error));
     for (size_t i = 0; i < 2 * ENGINE_COUNT; i++)
         if (shop.builds[i % 2][i / 2])
             g_ptr_array_add(plan->builds, shop.builds[i % 2][i / 2]);

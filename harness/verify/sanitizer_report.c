@@ -29,7 +29,8 @@ static gboolean has(const char *text, const char *pattern)
 
 gboolean sanitizer_gave_up(const char *errors)
 {
-    return has(errors, "FATAL: \\w+Sanitizer|Sanitizer.*(CHECK failed|out of memory|failed to|limit)");
+    return has(errors,
+               "FATAL: \\w+Sanitizer|Sanitizer.*(CHECK failed|out of memory|failed to|limit)");
 }
 
 static finding_kind kind_of(const char *what)
@@ -44,12 +45,13 @@ static finding_kind kind_of(const char *what)
 /* "Previous write of size 4 at 0x7b04 by thread T2 (mutexes: write M9):" without what varies. */
 static char *tidy_title(const char *title)
 {
-    g_autoptr(GRegex) noise = g_regex_new(
-        "^\\s*(==\\d+==)?| at 0x[0-9a-f]+| here:$|:$", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) noise =
+        g_regex_new("^\\s*(==\\d+==)?| at 0x[0-9a-f]+| here:$|:$", G_REGEX_RAW, 0, NULL);
     g_autoptr(GRegex) locks = g_regex_new(" \\(mutexes: .*\\)", G_REGEX_RAW, 0, NULL);
     g_autofree char *quiet = g_regex_replace_literal(noise, title, -1, 0, "", 0, NULL);
     char *tidy = g_regex_replace_literal(locks, quiet, -1, 0, ", holding a mutex", 0, NULL);
-    return has(tidy, "Sanitizer|^Hint|^The signal|^$") ? (g_free(tidy), g_strdup("it happens")) : tidy;
+    return has(tidy, "Sanitizer|^Hint|^The signal|^$") ? (g_free(tidy), g_strdup("it happens"))
+                                                       : tidy;
 }
 
 /* Reads the frames that follow `title`, and returns the line after them. */
@@ -80,6 +82,6 @@ void sanitizer_report_read(const char *report, locator *places, finding *found)
                                                     : line + 1;
     const story_line *first = found->steps->len ? found->steps->pdata[0] : NULL;
     const char *where = first ? first->frames[0] : NULL;
-    found->message =
-        g_strdup_printf("%s reports %s%s%s", reporter, what, where ? " at " : "", where ? where : "");
+    found->message = g_strdup_printf("%s reports %s%s%s", reporter, what, where ? " at " : "",
+                                     where ? where : "");
 }

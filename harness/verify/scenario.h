@@ -53,7 +53,7 @@ typedef struct scenario_subject {
     pb_backend backend;
     const char *options;
     pb_promises promises;
-    unsigned offers; /* the flags above that the backend and the engine meet */
+    unsigned offers;         /* the flags above that the backend and the engine meet */
     unsigned longest_run_ms; /* for a scenario on real threads that could go on and on */
 } scenario_subject;
 

@@ -1,5 +1,6 @@
 /* An adapter between poolbench and a thread pool. It works as it is, on the small pool below.
- * Replace that pool with an #include of your own, and call yours from the four functions at the end.
+ * Replace that pool with an #include of your own, and call yours from the four functions at the
+ * end.
  *
  *     poolbench verify --source adapter.c --source my_pool.c
  *     poolbench run    --source adapter.c --source my_pool.c --pools mine,ring

@@ -59,8 +59,9 @@ char *finding_text(const pool_result *result, const check *failed)
                            finding_kind_name(found->kind), failed->engine->name, found->scenario);
     add_paragraph(text, "  Broken promise: ", "%s.", found->promise);
     add_paragraph(text, "  What happened:  ", "%s.", found->message);
-    add_story(text, is_exact ? "The steps that lead to it:" : "The sanitizer's account:",
-              found->steps, is_exact);
+    add_story(text,
+              is_exact ? "The steps that lead to it:" : "The sanitizer's account:", found->steps,
+              is_exact);
     add_story(text, "Where each thread is:", found->threads, FALSE);
     if (found->output) {
         g_auto(GStrv) lines = g_strsplit(found->output, "\n", 0);
@@ -71,8 +72,10 @@ char *finding_text(const pool_result *result, const check *failed)
     for (guint i = 0; i < found->remarks->len; i++)
         add_paragraph(text, "  ", "%s", (const char *)found->remarks->pdata[i]);
     if (waiver_name(found->waiver))
-        add_paragraph(text, "  ", "If the pool is not meant to keep this promise, waive it with "
-                                  ".lacks = %s.", waiver_name(found->waiver));
+        add_paragraph(text, "  ",
+                      "If the pool is not meant to keep this promise, waive it with "
+                      ".lacks = %s.",
+                      waiver_name(found->waiver));
     g_string_append_printf(text, "  %s (add --gdb to stop there in the debugger):\n    %s\n",
                            is_exact ? "Replay it exactly" : "Repeat that run until it fails again",
                            found->replay);
@@ -116,7 +119,8 @@ static void add_bounds(GString *line, GHashTable *bounds)
         highest = MAX(highest, bound);
     }
     if (count)
-        g_string_append_printf(line, "; %d exhaustive up to a pre-emption bound of %d", count, lowest);
+        g_string_append_printf(line, "; %d exhaustive up to a pre-emption bound of %d", count,
+                               lowest);
     if (count && highest > lowest)
         g_string_append_printf(line, " to %d", highest);
 }
@@ -132,7 +136,8 @@ static void add_engine(GString *text, const pool_result *result, const engine *c
             continue;
         add_check(&total, done);
         for (guint j = 0; j < done->remarks->len; j++)
-            if (!g_ptr_array_find_with_equal_func(remarks, done->remarks->pdata[j], g_str_equal, NULL))
+            if (!g_ptr_array_find_with_equal_func(remarks, done->remarks->pdata[j], g_str_equal,
+                                                  NULL))
                 g_ptr_array_add(remarks, done->remarks->pdata[j]);
     }
     if (!total.option_sets || (!total.schedules && pool_result_failure(result) && !total.unchecked))

@@ -37,9 +37,10 @@ static char *find_unseen_call(const engine *chosen, const symbols *pool, const s
         if (!g_hash_table_contains(own->defined, *name) &&
             !g_hash_table_contains(own->defined, wrapper) &&
             !g_regex_match_simple(TOOLCHAIN_SYMBOLS, *name, G_REGEX_RAW, 0) && !is_in_libc(*name))
-            return g_strdup_printf("the pool uses %s from a prebuilt library, whose synchronisation "
-                                   "this engine cannot see; give its C files with --source",
-                                   *name);
+            return g_strdup_printf(
+                "the pool uses %s from a prebuilt library, whose synchronisation "
+                "this engine cannot see; give its C files with --source",
+                *name);
     }
     return NULL;
 }
@@ -52,7 +53,8 @@ char *find_unseen_instruction(const char *assembly)
     return g_regex_match(pattern, assembly, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
 }
 
-/* Instrumented, every atomic operation is a call, so any such instruction is one that has no hook. */
+/* Instrumented, every atomic operation is a call, so any such instruction is one that has no hook.
+ */
 static gboolean find_in_assembly(const source_pool *source, char **cause, GError **error)
 {
     for (char **file = source->files; *file; file++) {
@@ -61,9 +63,9 @@ static gboolean find_in_assembly(const source_pool *source, char **cause, GError
             return TRUE;
         }
     }
-    g_auto(GStrv) listings = source_compile(
-        source, WORDS("-O1"), WORDS("-w", "-g0", "-fno-sanitize=all", "-fsanitize=thread", "-S"),
-        error);
+    g_auto(GStrv) listings =
+        source_compile(source, WORDS("-O1"),
+                       WORDS("-w", "-g0", "-fno-sanitize=all", "-fsanitize=thread", "-S"), error);
     for (size_t i = 0; listings && listings[i] && !*cause; i++) {
         g_autofree char *text = NULL;
         if (!g_file_get_contents(listings[i], &text, NULL, error))

@@ -1,8 +1,8 @@
 /* Teaches ThreadSanitizer the ordering that fences give, and no more.
  *
  * Each thread has two of the sanitizer's fibers, used only as vector clocks. `released` is what the
- * thread had done at its last release fence, and each later store publishes that. `observed` gathers
- * what the thread's relaxed loads have read from, and its next acquire fence takes that. */
+ * thread had done at its last release fence, and each later store publishes that. `observed`
+ * gathers what the thread's relaxed loads have read from, and its next acquire fence takes that. */
 #include "verify/threads/threads.h"
 
 void __tsan_acquire(void *address);
@@ -137,9 +137,9 @@ static void after_read(const volatile void *address, int order)
     WRAP_UPDATE(bits, fetch_nand)                                                                  \
     WRAP_COMPARE(bits, compare_exchange_strong)                                                    \
     WRAP_COMPARE(bits, compare_exchange_weak)                                                      \
-    WRAP(word##bits, __tsan_atomic##bits##_compare_exchange_val,                                   \
-         (volatile word##bits * at, word##bits expected, word##bits value, int order,              \
-          int failure))                                                                            \
+    WRAP(                                                                                          \
+        word##bits, __tsan_atomic##bits##_compare_exchange_val,                                    \
+        (volatile word##bits * at, word##bits expected, word##bits value, int order, int failure)) \
     {                                                                                              \
         __wrap___tsan_atomic##bits##_compare_exchange_strong(at, &expected, value, order,          \
                                                              failure);                             \

@@ -35,7 +35,7 @@
     X(long_life)                                                                                   \
     X(growth_failure)                                                                              \
     X(flood)                                                                                       \
-    X(fork) \
+    X(fork)                                                                                        \
     X(workloads)
 
 #define DECLARE_SCENARIO(name) extern const scenario name##_scenario;

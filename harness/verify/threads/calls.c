@@ -37,7 +37,7 @@ static void before_using(const void *object)
 #define WRAP_WAIT(type, name, parameters, arguments, object, what, ends_by_itself)                 \
     WRAP(type, name, parameters)                                                                   \
     {                                                                                              \
-        call_was_reached(CALLER);                                                                      \
+        call_was_reached(CALLER);                                                                  \
         before_using((const void *)(object));                                                      \
         wait_begins(what, ends_by_itself, HERE);                                                   \
         type result = __real_##name arguments;                                                     \
@@ -220,7 +220,8 @@ long __wrap_syscall(long number, ...)
         return call_futex(args, CALLER, HERE);
     call_was_reached(CALLER);
     long result = system_call(number, args[0], args[1], args[2], args[3], args[4], args[5]);
-    if (number == SYS_membarrier && (int)args[0] != MEMBARRIER_CMD_QUERY && sanitizer_saw_membarrier)
+    if (number == SYS_membarrier && (int)args[0] != MEMBARRIER_CMD_QUERY &&
+        sanitizer_saw_membarrier)
         sanitizer_saw_membarrier();
     return result;
 }

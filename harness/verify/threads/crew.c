@@ -194,7 +194,8 @@ WRAP(int, pthread_join, (pthread_t handle, void **result))
 {
     member *thread = in_forked_child ? find_joinable(handle) : NULL;
     if (in_forked_child && !(thread && member_is_alive(thread)))
-        run_fails_at(FINDING_MISUSE, "a forked child joins a thread that only its parent has", HERE);
+        run_fails_at(FINDING_MISUSE, "a forked child joins a thread that only its parent has",
+                     HERE);
     if (pthread_equal(handle, pthread_self()))
         return EDEADLK;
     jitter();

@@ -39,7 +39,8 @@ static void *remember(void *start, size_t size, uintptr_t caller)
                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (heap == MAP_FAILED || heap->used == MOST_BLOCKS - 1)
         protocol_unchecked("there is no room to follow the pool's allocations");
-    unsigned index = heap->spare ? heap->spare : ++heap->used, *bucket = bucket_of((uintptr_t)start);
+    unsigned index = heap->spare ? heap->spare : ++heap->used,
+             *bucket = bucket_of((uintptr_t)start);
     heap->spare = heap->spare ? heap->blocks[index].next : 0;
     heap->blocks[index] = (block){(uintptr_t)start, caller, size, *bucket};
     *bucket = index;
@@ -168,7 +169,8 @@ static void reach(uintptr_t word)
 static void scan(uintptr_t start, size_t size)
 {
     size_t width = sizeof(uintptr_t);
-    for (uintptr_t at = (start + width - 1) / width * width; at + width <= start + size; at += width)
+    for (uintptr_t at = (start + width - 1) / width * width; at + width <= start + size;
+         at += width)
         reach(*(const volatile uintptr_t *)at);
 }
 

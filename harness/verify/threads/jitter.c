@@ -25,7 +25,10 @@ void jitter_start(uint64_t seed)
 
 bool jitter_is_on(void) { return is_on; }
 
-static unsigned random_below(unsigned count) { return (unsigned)(random_next(&mine.random) % count); }
+static unsigned random_below(unsigned count)
+{
+    return (unsigned)(random_next(&mine.random) % count);
+}
 
 static void join_run(void)
 {

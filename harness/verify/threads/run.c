@@ -72,7 +72,8 @@ static uint64_t microseconds_now(void)
     return (uint64_t)now.tv_sec * 1000000 + (uint64_t)now.tv_nsec / 1000;
 }
 
-/* Returns the time that it took. The seed fixes the scenario's choices; delays differ by attempt. */
+/* Returns the time that it took. The seed fixes the scenario's choices; delays differ by attempt.
+ */
 static uint64_t run_once(const scenario *chosen, uint64_t seed, uint64_t attempt)
 {
     uint64_t start = microseconds_now();
@@ -116,7 +117,8 @@ static void search(void)
     for (; may_go_on(runs, start); runs++) {
         size_t next = 0;
         for (size_t i = 0; i < request->scenario_count; i++) {
-            bool is_first_run_elsewhere = !spent[i] && request->scenarios[i]->size == SCENARIO_LARGE;
+            bool is_first_run_elsewhere =
+                !spent[i] && request->scenarios[i]->size == SCENARIO_LARGE;
             if (is_first_run_elsewhere)
                 spent[i] = 20000;
             if (spent[i] < spent[next])
