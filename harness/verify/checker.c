@@ -8,6 +8,7 @@
 #include <sys/personality.h>
 #include <unistd.h>
 
+#define BLAME_SECONDS 0.5
 #define SILENCE_SECONDS 60
 #define OVERRUN_SECONDS 300 /* for the one run of each scenario that no budget cuts short */
 
@@ -176,6 +177,30 @@ static unsigned shares_from(const target *pool, guint first)
     return shares;
 }
 
+/* A basic fault also breaks the scenarios that come after its own, and the finding would then offer
+ * a waiver that hides nothing. So this gives the earlier scenarios a moment to show the fault. */
+static gboolean blame_earliest(stage work, check *done, GError **error)
+{
+    const GPtrArray *known = work.pool->facts->scenarios;
+    check_settings settings = *work.settings;
+    work.settings = &settings;
+    work.seconds = work.seconds ? MIN(work.seconds, BLAME_SECONDS) : BLAME_SECONDS;
+    settings.on_progress = NULL;
+    while (done->found->waiver) {
+        g_autoptr(GString) earlier = g_string_new("");
+        for (guint i = 0; i < known->len && !g_str_equal(known->pdata[i], done->found->scenario);
+             i++)
+            g_string_append_printf(earlier, "%s,", (const char *)known->pdata[i]);
+        settings.scenarios = earlier->str;
+        g_autoptr(check) again = run_stage(&work, NULL, error);
+        if (!again || !again->found)
+            return again != NULL;
+        finding_free(done->found);
+        done->found = g_steal_pointer(&again->found);
+    }
+    return TRUE;
+}
+
 /* The pool's options, and then its variants if it was given none. */
 static gboolean run_engine(stage work, pool_result *result, GError **error)
 {
@@ -193,6 +218,8 @@ static gboolean run_engine(stage work, pool_result *result, GError **error)
         if (!done)
             return FALSE;
         g_ptr_array_add(result->checks, done);
+        if (done->found && work.settings->blames_earliest)
+            return blame_earliest(work, done, error);
         if (check_status(done) != EXIT_OK)
             break;
     }

@@ -26,6 +26,7 @@ typedef struct check_settings {
     const char *scenarios; /* names between commas, or NULL for all */
     const char *replay;    /* a schedule, or NULL */
     gboolean no_waivers, sequential;
+    gboolean blames_earliest; /* after a finding, looks for it in more basic scenarios */
     /* Optional. `fraction` is of this pool's work. */
     void (*on_progress)(void *context, double fraction, const char *engine_name);
     void *context;

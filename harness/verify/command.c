@@ -110,6 +110,7 @@ static gboolean prepare(verification *self, GError **error)
     if (!settings->seconds && !settings->schedules)
         settings->seconds = MIN(SECONDS_FOR_A_POOL, SECONDS_FOR_ALL / self->chosen->len);
     settings->replay = self->replayed ? self->replayed->schedule : NULL;
+    settings->blames_earliest = !settings->scenarios;
     settings->on_progress = show_progress;
     settings->context = self;
     return TRUE;

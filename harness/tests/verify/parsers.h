@@ -1,4 +1,5 @@
-/* Feeds any bytes to each of verify's parsers, and aborts if one breaks a rule that always holds. */
+/* Feeds any bytes to each of verify's parsers, and aborts if one breaks a rule that always holds.
+ */
 #ifndef HARNESS_TESTS_VERIFY_PARSERS_H
 #define HARNESS_TESTS_VERIFY_PARSERS_H
 

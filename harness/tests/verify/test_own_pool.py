@@ -23,7 +23,7 @@ class SourceTest(VerifyTest):
     def test_the_skeleton_passes_and_says_what_was_covered(self):
         (pool,) = self.verify("--source", self.skeleton(), "--budget", 3, schedules=500)
         self.assertEqual({check["engine"] for check in pool["checks"]}, {"stress", "tsan", "explore"})
-        self.assertIn({"name": "join", "reason": "the pool has no join of its own"}, pool["skipped"])
+        self.assertIn("join", [each["name"] for each in pool["skipped"]])
         self.assertEqual(pool["unreached"], [])
         suite = xml.parse(self.folder / "out/junit.xml").find("testsuite")
         self.assertEqual(int(suite.get("tests")), len(suite.findall("testcase")))

@@ -19,7 +19,8 @@ static void tokens_keep_any_pool(void **state)
         assert_ptr_equal(parts->engine, &tsan_engine);
         assert_string_equal(parts->pool, *pool);
     }
-    for (const char *const *bad = WORDS("", "tsan.meet", "gdb.meet.1", "tsan.meet.1;x"); *bad; bad++)
+    for (const char *const *bad = WORDS("", "tsan.meet", "gdb.meet.1", "tsan.meet.1;x"); *bad;
+         bad++)
         assert_null(token_parse(*bad, NULL));
 }
 
@@ -93,8 +94,9 @@ static void parsers_survive_mixed_fragments(void **state)
     for (int round = 0; round < 3000; round++) {
         g_autoptr(GString) text = g_string_new("");
         for (int count = g_rand_int_range(random, 1, 16); count--;)
-            g_string_append(text, fragments[g_rand_int_range(
-                                      random, 0, (gint32)g_strv_length((char **)fragments))]);
+            g_string_append(
+                text,
+                fragments[g_rand_int_range(random, 0, (gint32)g_strv_length((char **)fragments))]);
         feed_parsers(text->str);
     }
 }
@@ -105,7 +107,8 @@ static char *add_entry(const char *name, time_t age)
     cache_key_add(key, name);
     char *entry = cache_entry(key, "");
     g_autoptr(cache_scratch) draft = cache_draft(NULL);
-    assert_true(g_file_set_contents(draft, "0123456789", -1, NULL) && cache_keep(draft, entry, NULL));
+    assert_true(g_file_set_contents(draft, "0123456789", -1, NULL) &&
+                cache_keep(draft, entry, NULL));
     time_t used = time(NULL) - age;
     g_utime(entry, &(struct utimbuf){used, used});
     return entry;

@@ -108,11 +108,9 @@ static const char *reason_to_skip(const scenario *scene)
         unsigned need;
         const char *reason;
     } reasons[] = {{NEEDS_OWN_WAIT, "the pool has no wait_idle of its own"},
-                   {NEEDS_OWN_SHUTDOWN, "the pool has no shutdown of its own"},
-                   {NEEDS_OWN_JOIN, "the pool has no join of its own"},
-                   {NEEDS_OWN_LOOP, "the pool has no parallel_for of its own"},
-                   {NEEDS_OWN_ENTER, "the pool has no enter of its own"},
-                   {NEEDS_OWN_SUBMIT_WITH, "the pool has no submit_with of its own"},
+                   {NEEDS_OWN_SHUTDOWN | NEEDS_OWN_JOIN | NEEDS_OWN_LOOP | NEEDS_OWN_ENTER |
+                        NEEDS_OWN_SUBMIT_WITH,
+                    "the pool has no such operation of its own"},
                    {NEEDS_LIBRARY, "only for built-in designs"},
                    PB_WAIVERS(WAIVER_REASON){NEEDS_FAILURES, "calls cannot be made to fail"},
                    {NEEDS_REAL_THREADS, "needs the stress or tsan engine"},

@@ -108,6 +108,7 @@ static void after_read(const volatile void *address, int order)
     WRAP(word##bits, __tsan_atomic##bits##_##name,                                                 \
          (volatile word##bits * at, word##bits value, int order))                                  \
     {                                                                                              \
+        SHOW_CALLER();                                                                             \
         before_write(at, order);                                                                   \
         word##bits old = __real___tsan_atomic##bits##_##name(at, value, order);                    \
         after_read(at, order);                                                                     \
@@ -119,6 +120,7 @@ static void after_read(const volatile void *address, int order)
          (volatile word##bits * at, word##bits * expected, word##bits value, int order,            \
           int failure))                                                                            \
     {                                                                                              \
+        SHOW_CALLER();                                                                             \
         before_write(at, order);                                                                   \
         int done = __real___tsan_atomic##bits##_##name(at, expected, value, order, failure);       \
         after_read(at, done ? order : failure);                                                    \
@@ -141,12 +143,14 @@ static void after_read(const volatile void *address, int order)
         word##bits, __tsan_atomic##bits##_compare_exchange_val,                                    \
         (volatile word##bits * at, word##bits expected, word##bits value, int order, int failure)) \
     {                                                                                              \
+        SHOW_CALLER();                                                                             \
         __wrap___tsan_atomic##bits##_compare_exchange_strong(at, &expected, value, order,          \
                                                              failure);                             \
         return expected;                                                                           \
     }                                                                                              \
     WRAP(word##bits, __tsan_atomic##bits##_load, (const volatile word##bits *at, int order))       \
     {                                                                                              \
+        SHOW_CALLER();                                                                             \
         word##bits value = __real___tsan_atomic##bits##_load(at, order);                           \
         after_read(at, order);                                                                     \
         return value;                                                                              \
@@ -154,6 +158,7 @@ static void after_read(const volatile void *address, int order)
     WRAP(void, __tsan_atomic##bits##_store,                                                        \
          (volatile word##bits * at, word##bits value, int order))                                  \
     {                                                                                              \
+        SHOW_CALLER();                                                                             \
         before_write(at, order);                                                                   \
         if (releases(order))                                                                       \
             __real___tsan_atomic##bits##_exchange(at, value, __ATOMIC_RELEASE);                    \

@@ -99,7 +99,8 @@ static void survive_failure(engine_call call, unsigned nth)
     engine_fail_call(call, nth);
     if (trial_try_open(&test)) {
         offer_jobs(&test, choose_between(1, 3), false);
-        offer_jobs(&test, engine_choose(4), true);
+        if (engine_choose(2))
+            offer_jobs(&test, choose_between(1, 3), true);
         end_after_failure(&test);
     } else if (!engine_call_failed()) {
         broken(0, "the pool could not be created, though no call failed");

@@ -37,6 +37,7 @@ static void before_using(const void *object)
 #define WRAP_WAIT(type, name, parameters, arguments, object, what, ends_by_itself)                 \
     WRAP(type, name, parameters)                                                                   \
     {                                                                                              \
+        SHOW_CALLER();                                                                             \
         call_was_reached(CALLER);                                                                  \
         before_using((const void *)(object));                                                      \
         wait_begins(what, ends_by_itself, HERE);                                                   \
@@ -49,6 +50,7 @@ static void before_using(const void *object)
 #define WRAP_WAKE(name, object_type)                                                               \
     WRAP(int, name, (object_type * object)) /* NOLINT(bugprone-macro-parentheses) */               \
     {                                                                                              \
+        SHOW_CALLER();                                                                             \
         before_using((const void *)object);                                                        \
         int result = __real_##name(object);                                                        \
         jitter();                                                                                  \
@@ -91,6 +93,7 @@ WRAP_WAKE(sem_trywait, sem_t)
 
 WRAP(int, pthread_cond_wait, (pthread_cond_t * condition, pthread_mutex_t *mutex))
 {
+    SHOW_CALLER();
     call_was_reached(CALLER);
     before_using(condition);
     if (jitter_wakes_spuriously()) {
@@ -106,6 +109,7 @@ WRAP(int, pthread_cond_wait, (pthread_cond_t * condition, pthread_mutex_t *mutex
 
 WRAP(int, pthread_cond_destroy, (pthread_cond_t * condition))
 {
+    SHOW_CALLER();
     wait_begins("the waiters of a condition that it destroys", false, HERE);
     int error = __real_pthread_cond_destroy(condition);
     wait_is_over();
@@ -114,6 +118,7 @@ WRAP(int, pthread_cond_destroy, (pthread_cond_t * condition))
 
 WRAP(int, pthread_mutex_destroy, (pthread_mutex_t * mutex))
 {
+    SHOW_CALLER();
     int error = __real_pthread_mutex_destroy(mutex);
     if (error == EBUSY && !in_forked_child)
         run_fails_at(FINDING_MISUSE, "a mutex is destroyed while it is held or in use", HERE);

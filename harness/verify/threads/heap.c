@@ -81,11 +81,13 @@ static bool is_refused(void)
 
 WRAP(void *, malloc, (size_t size))
 {
+    SHOW_CALLER();
     return is_refused() ? NULL : remember(__real_malloc(size), size, CALLER);
 }
 
 WRAP(void *, calloc, (size_t count, size_t size))
 {
+    SHOW_CALLER();
     return is_refused() ? NULL : remember(__real_calloc(count, size), count * size, CALLER);
 }
 
@@ -122,7 +124,11 @@ static void *resize(void *old, size_t size, uintptr_t caller)
     return remember(moved, size, caller);
 }
 
-WRAP(void *, realloc, (void *old, size_t size)) { return resize(old, size, CALLER); }
+WRAP(void *, realloc, (void *old, size_t size))
+{
+    SHOW_CALLER();
+    return resize(old, size, CALLER);
+}
 
 WRAP(void *, reallocarray, (void *old, size_t count, size_t size))
 {
@@ -135,6 +141,7 @@ WRAP(void *, reallocarray, (void *old, size_t count, size_t size))
 
 WRAP(void, free, (void *start))
 {
+    SHOW_CALLER();
     forget(start);
     __real_free(start);
 }

@@ -18,6 +18,26 @@
 #define CALLER ((uintptr_t)__builtin_return_address(0))
 #define HERE __builtin_frame_address(0)
 
+/* ThreadSanitizer keeps its own call stack, which would lack the line that called a wrapper. */
+void __tsan_func_entry(void *return_address) __attribute__((weak));
+void __tsan_func_exit(void) __attribute__((weak));
+
+static inline bool enter_wrapper(uintptr_t caller)
+{
+    if (__tsan_func_entry)
+        __tsan_func_entry((void *)caller);
+    return __tsan_func_exit;
+}
+
+static inline void leave_wrapper(const bool *entered)
+{
+    if (*entered)
+        __tsan_func_exit();
+}
+
+#define SHOW_CALLER()                                                                              \
+    __attribute__((cleanup(leave_wrapper), unused)) bool entered = enter_wrapper(CALLER)
+
 /* ---- Each engine defines these. ---- */
 
 typedef struct sanitizer {
