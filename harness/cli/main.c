@@ -4,6 +4,7 @@
 #include "support/arguments.h"
 #include "support/interrupt.h"
 #include "support/table.h"
+#include "verify/command.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -22,6 +23,9 @@ static const command commands[] = {
     {"list", list_command, "Show the pools, workloads and suites, with their options"},
     {"run", run_command, "Time pools on workloads, and chart the results"},
     {"report", report_command, "Write the report and charts from stored results, merging shards"},
+    {"verify", verify_command, "Look for races, lost wake-ups and hangs, and replay them"},
+    {"mutate", mutate_command, "Weaken a pool step by step, and see whether verify notices"},
+    {"new", new_command, "Write an adapter for your own pool"},
     {NULL},
 };
 

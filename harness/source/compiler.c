@@ -163,7 +163,7 @@ static void compile_one(gpointer data, gpointer unused)
 static gboolean run_jobs(compile_job *jobs, guint count, GError **error)
 {
     g_autoptr(GError) cause = NULL;
-    gint threads = (gint)MAX(1, MIN(count, g_get_num_processors()));
+    gint threads = (gint)MAX(1, MIN(count, pb_usable_cpus()));
     GThreadPool *workers = g_thread_pool_new(compile_one, NULL, threads, TRUE, &cause);
     for (guint i = 0; i < count && !cause; i++)
         g_thread_pool_push(workers, &jobs[i], NULL);
