@@ -195,7 +195,7 @@ static gboolean blame_earliest(stage work, check *done, GError **error)
         g_autoptr(check) again = run_stage(&work, NULL, error);
         if (!again || !again->found)
             return again != NULL;
-        finding_free(done->found);
+        fault_free(done->found);
         done->found = g_steal_pointer(&again->found);
     }
     return TRUE;

@@ -118,7 +118,7 @@ static gboolean prepare(verification *self, GError **error)
 
 static void add_replay_command(const verification *self, const target *pool, const check *failed)
 {
-    finding *found = failed->found;
+    fault *found = failed->found;
     gboolean is_own = pool->origin == POOL_OWN;
     g_autofree char *label = pool_label(pool->name, failed->options);
     found->token = token_format(&(token){failed->engine, found->scenario, found->schedule,

@@ -29,10 +29,10 @@ static json_t *story_to_json(const GPtrArray *story)
     return list;
 }
 
-static json_t *finding_to_json(const pool_result *result, const check *failed)
+static json_t *fault_to_json(const pool_result *result, const check *failed)
 {
-    const finding *found = failed->found;
-    g_autofree char *text = finding_text(result, failed);
+    const fault *found = failed->found;
+    g_autofree char *text = fault_text(result, failed);
     return json_pack("{ss ss so so so so ss? so so so so so so so}", "kind",
                      finding_kind_name(found->kind), "engine", failed->engine->name, "options",
                      json_text(failed->options), "scenario", json_text(found->scenario), "promise",
@@ -81,7 +81,7 @@ static json_t *pool_to_json(const pool_result *result)
         const check *done = result->checks->pdata[i];
         json_array_append_new(checks, check_to_json(done));
         if (done->found)
-            json_array_append_new(findings, finding_to_json(result, done));
+            json_array_append_new(findings, fault_to_json(result, done));
     }
     g_autoptr(GPtrArray) skipped = pool_result_skipped(result);
     return json_pack("{so ss so so so so}", "pool", json_text(result->label), "status",
@@ -144,7 +144,7 @@ static void add_check_cases(junit_suite *suite, const pool_result *result, const
             add_case(suite, group, covered->scenario, CASE_PASSED, "", count);
     }
     if (done->found) {
-        g_autofree char *text = finding_text(result, done);
+        g_autofree char *text = fault_text(result, done);
         add_case(suite, group, done->found->scenario, CASE_FAILED, done->found->message, text);
     } else if (done->unchecked) {
         add_case(suite, group, "engine", CASE_ERROR, "could not check", done->unchecked);

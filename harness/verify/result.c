@@ -16,16 +16,16 @@ void story_add(GPtrArray *story, const char *thread, const char *text, char **fr
     g_ptr_array_add(story, line);
 }
 
-finding *finding_new(void)
+fault *fault_new(void)
 {
-    finding *found = g_new0(finding, 1);
+    fault *found = g_new0(fault, 1);
     found->threads = g_ptr_array_new_with_free_func(story_line_free);
     found->steps = g_ptr_array_new_with_free_func(story_line_free);
     found->remarks = g_ptr_array_new_with_free_func(g_free);
     return found;
 }
 
-void finding_free(finding *found)
+void fault_free(fault *found)
 {
     g_free(found->scenario);
     g_free(found->promise);
@@ -83,7 +83,7 @@ void check_free(check *done)
     g_ptr_array_unref(done->scenarios);
     g_ptr_array_unref(done->remarks);
     g_free(done->unchecked);
-    g_clear_pointer(&done->found, finding_free);
+    g_clear_pointer(&done->found, fault_free);
     g_free(done);
 }
 

@@ -13,7 +13,7 @@ typedef struct story_line {
     char **frames;
 } story_line;
 
-typedef struct finding {
+typedef struct fault {
     finding_kind kind;
     char *scenario, *promise, *schedule, *message;
     unsigned waiver;
@@ -21,11 +21,11 @@ typedef struct finding {
     GPtrArray *remarks;         /* of strings */
     char *output;               /* the last that the pool wrote to standard error, or NULL */
     char *token, *replay;       /* the latter is a whole command */
-} finding;
+} fault;
 
-finding *finding_new(void);
-void finding_free(finding *found);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(finding, finding_free)
+fault *fault_new(void);
+void fault_free(fault *found);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(fault, fault_free)
 
 /* Takes `frames`. */
 void story_add(GPtrArray *story, const char *thread, const char *text, char **frames);
@@ -47,7 +47,7 @@ typedef struct check {
     GPtrArray *scenarios; /* of coverage */
     GPtrArray *remarks;   /* of strings */
     char *unchecked;      /* why it could not check, or NULL */
-    finding *found;
+    fault *found;
 } check;
 
 check *check_new(const engine *chosen, const char *options);

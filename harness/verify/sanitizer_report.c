@@ -55,7 +55,7 @@ static char *tidy_title(const char *title)
 }
 
 /* Reads the frames that follow `title`, and returns the line after them. */
-static char **read_stack(const char *title, char **line, locator *places, finding *found)
+static char **read_stack(const char *title, char **line, locator *places, fault *found)
 {
     guint64 addresses[MOST_FRAMES];
     size_t count = 0;
@@ -69,7 +69,7 @@ static char **read_stack(const char *title, char **line, locator *places, findin
     return line;
 }
 
-void sanitizer_report_read(const char *report, locator *places, finding *found)
+void sanitizer_report_read(const char *report, locator *places, fault *found)
 {
     g_autoptr(GMatchInfo) match = match_headline(report);
     g_autofree char *reporter = g_match_info_fetch(match, 1);

@@ -12,6 +12,6 @@ const char *sanitizer_report_in(const char *errors);
 gboolean sanitizer_gave_up(const char *errors);
 
 /* Fills in the kind, the message and the steps. */
-void sanitizer_report_read(const char *report, locator *places, finding *found);
+void sanitizer_report_read(const char *report, locator *places, fault *found);
 
 #endif

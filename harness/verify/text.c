@@ -49,9 +49,9 @@ static void add_story(GString *text, const char *title, const GPtrArray *story, 
     }
 }
 
-char *finding_text(const pool_result *result, const check *failed)
+char *fault_text(const pool_result *result, const check *failed)
 {
-    const finding *found = failed->found;
+    const fault *found = failed->found;
     gboolean is_exact = !failed->engine->sanitizer_options;
     GString *text = g_string_new("");
     g_autofree char *label = pool_label(result->name, failed->options);
@@ -192,7 +192,7 @@ char *pool_result_text(const pool_result *result)
     for (size_t i = 0; i < ENGINE_COUNT; i++)
         add_engine(text, result, all_engines[i]);
     if (failed) {
-        g_autofree char *account = finding_text(result, failed);
+        g_autofree char *account = fault_text(result, failed);
         g_string_append_printf(text, "\n%s", account);
     } else {
         add_skipped(text, result);

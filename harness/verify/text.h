@@ -5,7 +5,7 @@
 #include "verify/result.h"
 
 /* The finding of `failed`, ending with the command that replays it. */
-char *finding_text(const pool_result *result, const check *failed);
+char *fault_text(const pool_result *result, const check *failed);
 
 /* What was covered and what was not, and then any finding. */
 char *pool_result_text(const pool_result *result);

@@ -13,7 +13,7 @@ typedef struct reading {
     check *done;
     pool_facts *facts;
     char **running; /* the last record of that kind */
-    finding *found;
+    fault *found;
     gboolean is_later_finding, has_ended;
     char *refusal;
 } reading;
@@ -52,9 +52,9 @@ static void add_once(GPtrArray *texts, const char *text)
 }
 
 /* From the fields that a running record and a finding share. */
-static finding *finding_in_run(char **fields)
+static fault *fault_in_run(char **fields)
 {
-    finding *found = finding_new();
+    fault *found = fault_new();
     found->scenario = g_strdup(fields[1]);
     found->promise = g_strdup(fields[2]);
     found->waiver = (unsigned)number(fields[3]);
@@ -105,7 +105,7 @@ static void read_finding(reading *now, char **fields)
     now->is_later_finding = now->found != NULL;
     if (now->found)
         return;
-    now->found = finding_in_run(fields);
+    now->found = fault_in_run(fields);
     now->found->kind = (finding_kind)MIN(number(fields[5]), FINDING_CRASH);
     now->found->message = locate_in_text(now->places, fields[6]);
 }
@@ -196,7 +196,7 @@ static void explain_death(reading *now, const child_result *child, const char *e
         child->end == CHILD_EXITED || (child->end == CHILD_SIGNALLED && child->code != SIGKILL &&
                                        child->code != SIGTERM && child->code != SIGXCPU);
     if (now->running && by_itself && !sanitizer_gave_up(errors)) {
-        now->found = finding_in_run(now->running);
+        now->found = fault_in_run(now->running);
         now->found->kind = FINDING_CRASH;
         now->found->message = g_strdup_printf("the process %s", ending);
         now->found->output = g_steal_pointer(&output);
@@ -215,8 +215,8 @@ gboolean transcript_read(const child_result *child, locator *places, check *done
     const char *report = sanitizer_report_in(errors);
     if (report && now.running) {
         /* While a sanitizer reports, the run stands still, and the watchdog may have spoken. */
-        g_clear_pointer(&now.found, finding_free);
-        now.found = finding_in_run(now.running);
+        g_clear_pointer(&now.found, fault_free);
+        now.found = fault_in_run(now.running);
         now.found->output = last_lines(errors, report);
         sanitizer_report_read(report, places, now.found);
     } else if (!now.found && !now.has_ended) {
@@ -224,7 +224,7 @@ gboolean transcript_read(const child_result *child, locator *places, check *done
     }
     if (!done->found)
         done->found = g_steal_pointer(&now.found);
-    g_clear_pointer(&now.found, finding_free);
+    g_clear_pointer(&now.found, fault_free);
     g_strfreev(now.running);
     g_autofree char *refusal = now.refusal;
     return !refusal || fail(error, EXIT_BAD_INPUT, "%s", refusal);
