@@ -41,8 +41,8 @@ static double log_wealth(const double *logs, size_t count, double centre, direct
     double total = -INFINITY;
     for (size_t r = 0; r < G_N_ELEMENTS(REACHES); r++)
         for (size_t s = 0; s < G_N_ELEMENTS(STAKES); s++)
-            total = log_of_sum(
-                total, gambler_log_wealth(logs, count, centre, bet / REACHES[r], STAKES[s]));
+            total = log_of_sum(total, gambler_log_wealth(logs, count, centre,
+                                                         (double)bet / REACHES[r], STAKES[s]));
     return total - log(G_N_ELEMENTS(REACHES) * G_N_ELEMENTS(STAKES));
 }
 
@@ -55,7 +55,7 @@ static double bound(const double *logs, size_t count, direction bet, double goal
     double far = 0;
     for (size_t i = 0; i < count; i++)
         far = fmax(far, fabs(logs[i]));
-    double kept = bet * (far + 1);
+    double kept = (double)bet * (far + 1);
     double ruled_out = -kept;
     if (log_wealth(logs, count, ruled_out, bet) < goal)
         return ruled_out * INFINITY;

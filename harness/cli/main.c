@@ -1,4 +1,5 @@
 /* The table of commands, and what all of them need from the process. */
+#include "compare/command.h"
 #include "measure/command.h"
 #include "report/command.h"
 #include "support/arguments.h"
@@ -26,6 +27,7 @@ static const command commands[] = {
     {"verify", verify_command, "Look for races, lost wake-ups and hangs, and replay them"},
     {"mutate", mutate_command, "Weaken a pool step by step, and see whether verify notices"},
     {"new", new_command, "Write an adapter for your own pool"},
+    {"compare", compare_command, "Say whether one pool, file or run is slower than another"},
     {NULL},
 };
 

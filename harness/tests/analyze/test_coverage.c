@@ -4,11 +4,8 @@
 #include "tests/analyze/noise.h"
 
 #include <math.h>
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stdint.h>
 
-#include <cmocka.h>
+#include "tests/unit.h"
 
 enum { TRIALS = 1000, LONGEST = 200 };
 static const double TRUTH = 1.1;

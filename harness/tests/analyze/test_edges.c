@@ -4,11 +4,8 @@
 
 #include <glib.h>
 #include <math.h>
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stdint.h>
 
-#include <cmocka.h>
+#include "tests/unit.h"
 
 #define assert_near(a, b) assert_true(fabs((a) - (b)) < 1e-6)
 

@@ -5,11 +5,8 @@
 #include <glib.h>
 #include <jansson.h>
 #include <math.h>
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stdint.h>
 
-#include <cmocka.h>
+#include "tests/unit.h"
 
 typedef struct vector {
     double at[64];

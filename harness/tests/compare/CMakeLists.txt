@@ -1,0 +1,5 @@
+poolbench_unit_test(compare-verdict SOURCES test_verdict.c LIBRARIES harness)
+poolbench_unit_test(compare-gate SOURCES test_gate.c ../analyze/noise.c LIBRARIES harness)
+poolbench_command_test(compare-live test_live.py)
+poolbench_command_test(compare-against test_against.py)
+poolbench_command_test(compare-stored test_stored.py)

@@ -1,0 +1,154 @@
+#include "compare/git.h"
+
+#include "source/compiler.h"
+#include "support/arguments.h"
+
+#include <gio/gio.h>
+#include <glib/gstdio.h>
+
+static GSubprocess *start_git(const char *folder, const char *index, const char *const *arguments,
+                              GError **error)
+{
+    g_autoptr(GSubprocessLauncher) launcher =
+        g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_PIPE);
+    /* Inside a hook these are set, and would win over the folder. */
+    for (const char *const *name = WORDS("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"); *name;
+         name++)
+        g_subprocess_launcher_unsetenv(launcher, *name);
+    if (index)
+        g_subprocess_launcher_setenv(launcher, "GIT_INDEX_FILE", index, TRUE);
+
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    words_add(words, WORDS("git", "-C", folder, "-c", "core.sparseCheckout=false", "-c",
+                           "core.splitIndex=false", "-c", "core.fsmonitor=false"));
+    words_add(words, arguments);
+    g_auto(GStrv) argv = g_strv_builder_end(words);
+    g_autoptr(GError) cause = NULL;
+    GSubprocess *git = g_subprocess_launcher_spawnv(launcher, (const char *const *)argv, &cause);
+    if (!git)
+        fail(error, EXIT_UNCHECKED, "--against needs git: %s", cause->message);
+    return git;
+}
+
+static GString *string_of(GBytes *bytes)
+{
+    return g_string_new_len(g_bytes_get_data(bytes, NULL), (gssize)g_bytes_get_size(bytes));
+}
+
+/* Git's output, as the items that `terminator` ends. If it fails, its words are the error. */
+static char **run_git(const char *folder, const char *index, const char *const *arguments,
+                      char terminator, GError **error)
+{
+    g_autoptr(GSubprocess) git = start_git(folder, index, arguments, error);
+    g_autoptr(GBytes) out = NULL;
+    g_autoptr(GBytes) err = NULL;
+    if (!git || !g_subprocess_communicate(git, NULL, NULL, &out, &err, error))
+        return NULL;
+    gboolean worked = g_subprocess_get_successful(git);
+    g_autoptr(GString) text = string_of(worked ? out : err);
+    if (!worked) {
+        fail(error, EXIT_BAD_INPUT, "git %s in %s: %s", arguments[0], folder,
+             g_strchomp(text->str));
+        return NULL;
+    }
+    g_autoptr(GStrvBuilder) items = g_strv_builder_new();
+    for (char *item = text->str; item < text->str + text->len; item += strlen(item) + 1) {
+        *strchrnul(item, terminator) = '\0';
+        g_strv_builder_add(items, item);
+    }
+    return g_strv_builder_end(items);
+}
+
+static char *git_line(const char *folder, const char *const *arguments, GError **error)
+{
+    g_auto(GStrv) lines = run_git(folder, NULL, arguments, '\n', error);
+    return lines ? g_strdup(lines[0] ? lines[0] : "") : NULL;
+}
+
+char *git_root(const char *folder, GError **error)
+{
+    return git_line(folder, WORDS("rev-parse", "--show-toplevel"), error);
+}
+
+/* "origin/main" needs that branch, a hash needs that commit, and "HEAD~3" needs more history. */
+static char *fetch_command(const char *root, const char *revision)
+{
+    g_autofree char *shallow = git_line(root, WORDS("rev-parse", "--is-shallow-repository"), NULL);
+    g_auto(GStrv) remotes = run_git(root, NULL, WORDS("remote"), '\n', NULL);
+    g_autofree char *name = g_strndup(revision, strcspn(revision, "~^"));
+    g_autofree char *known =
+        git_line(root, WORDS("rev-parse", "--verify", "--end-of-options", name), NULL);
+    gboolean is_hash = g_regex_match_simple("^[0-9a-f]{7,}\\z", name, G_REGEX_RAW, 0);
+    const char *depth = g_strcmp0(shallow, "true") == 0 ? "--unshallow" : "--tags";
+    const char *remote = "origin";
+    const char *branch = NULL;
+    for (char **each = remotes; each && *each; each++)
+        if (g_str_has_prefix(name, *each) && name[strlen(*each)] == '/') {
+            remote = *each;
+            branch = name + strlen(*each) + 1;
+        }
+
+    g_autofree char *refspec = NULL;
+    if (is_hash)
+        refspec = strlen(name) >= 40 ? g_strdup(name) : NULL;
+    else if (!known)
+        refspec = branch ? g_strdup_printf("%s:refs/remotes/%s", branch, name)
+                         : g_strdup_printf("%s:%s", name, name);
+    return shell_join(WORDS("git", "fetch", depth, remote, refspec));
+}
+
+char *git_commit(const char *root, const char *revision, GError **error)
+{
+    /* In two steps, since a revision such as ":/text" takes no suffix. */
+    g_autofree char *object =
+        git_line(root, WORDS("rev-parse", "--verify", "--end-of-options", revision), NULL);
+    g_autofree char *peeled = g_strconcat(object, "^{commit}", NULL);
+    char *commit = object ? git_line(root, WORDS("rev-parse", "--verify", peeled), NULL) : NULL;
+    if (!commit) {
+        g_autofree char *command = fetch_command(root, revision);
+        fail(error, EXIT_BAD_INPUT,
+             "the revision '%s' is not in %s. If the name is right, fetch it there:\n  %s",
+             revision, root, command);
+    }
+    return commit;
+}
+
+/* An entry is "MODE TYPE HASH<tab>PATH". */
+static gboolean export_if_submodule(const char *root, char *entry, const char *target,
+                                    GError **error)
+{
+    static const char prefix[] = "160000 commit ";
+    char *tab = strchr(entry, '\t');
+    if (!g_str_has_prefix(entry, prefix) || !tab)
+        return TRUE;
+    *tab = '\0';
+    g_autofree char *inner_root = g_build_filename(root, tab + 1, NULL);
+    g_autofree char *inner_target = g_build_filename(target, tab + 1, NULL);
+    g_autofree char *marker = g_build_filename(inner_root, ".git", NULL);
+    if (!g_file_test(marker, G_FILE_TEST_EXISTS))
+        return TRUE;
+    g_autofree char *commit = git_commit(inner_root, entry + strlen(prefix), error);
+    return commit && git_export(inner_root, commit, inner_target, error);
+}
+
+/* Through an index of our own: `git archive` would leave out what is marked export-ignore. */
+gboolean git_export(const char *root, const char *commit, const char *target, GError **error)
+{
+    g_autofree char *index = g_strconcat(target, ".poolbench-index", NULL);
+    g_autofree char *prefix = g_strconcat("--prefix=", target, "/", NULL);
+    g_auto(GStrv) read = run_git(root, index, WORDS("read-tree", commit), '\n', error);
+    g_auto(GStrv) written =
+        read ? run_git(root, index, WORDS("checkout-index", "--all", prefix), '\n', error) : NULL;
+    g_unlink(index);
+    g_auto(GStrv) entries =
+        written ? run_git(root, NULL, WORDS("ls-tree", "-r", "-z", commit), '\0', error) : NULL;
+    for (char **entry = entries; entry && *entry; entry++)
+        if (!export_if_submodule(root, *entry, target, error))
+            return FALSE;
+    return entries != NULL;
+}
+
+char **git_working_files(const char *root, GError **error)
+{
+    return run_git(root, NULL, WORDS("ls-files", "-z", "--cached", "--others"), '\0', error);
+}

@@ -1,0 +1,109 @@
+"""`compare` on pools and C files."""
+
+import signal
+import unittest
+
+from fixture import LOOSE, ONE_CELL, SLEEP, CompareTest, adapter
+from support import read_json
+
+
+class LiveSides(CompareTest):
+    def files(self, old, new):
+        return self.write("old.c", old), self.write("new one.c", new)
+
+    def test_equal_sides_are_the_same_and_stop_early(self):
+        result = self.compare("inline", "inline", *ONE_CELL, *LOOSE, "--require-decision", status=0)
+        self.assert_verdicts(result, "same")
+        self.assertIn("smallest slowdown that this run could have seen", self.printed)
+        self.assertIn("| same |", (self.folder / "out/compare.md").read_text())
+        self.assertIn("<svg", (self.folder / "out/report.html").read_text())
+
+    def test_a_side_that_sleeps_loses(self):
+        quick, sleepy = self.files(adapter(), adapter(SLEEP))
+        result = self.compare(quick, sleepy, *ONE_CELL, status=1)
+        self.assert_verdicts(result, "slower")
+        wall = result["cells"][0]["wall"]
+        self.assertTrue(1.03 < wall["low"] <= wall["ratio"] <= wall["high"], wall)
+        self.assert_verdicts(self.compare(sleepy, quick, *ONE_CELL, status=0), "faster")
+
+    def test_a_side_too_slow_to_finish_loses(self):
+        cell = ["--workloads", "empty:tasks=100000", "--workers", "1", "--budget", "8"]
+        quick, sleepy = self.files(adapter(), adapter(SLEEP))
+        result = self.compare(quick, sleepy, *cell, status=1)
+        self.assert_verdicts(result, "slower")
+        self.assertEqual(result["cells"][0]["new_status"], "too-slow")
+
+    def test_a_faulty_new_side_fails(self):
+        faults = {"wrong": "fn(arg)", "crashed": "abort()", "timeout": "pause()"}
+        for status, fault in faults.items():
+            with self.subTest(status):
+                sides = self.files(adapter(), adapter(fault))
+                result = self.compare(*sides, *ONE_CELL, "--budget", "4", status=1)
+                self.assert_verdicts(result, "failed")
+                self.assertEqual(result["cells"][0]["new_status"], status)
+
+    def test_fail_fast_leaves_the_other_cells(self):
+        sides = self.files(adapter(), adapter("abort()"))
+        result = self.compare(*sides, "--workloads", "empty,cpu", "--workers", "1", "--fail-fast", status=1)
+        self.assert_verdicts(result, "failed", "inconclusive")
+
+    def test_checking_nothing_exits_3(self):
+        self.compare(*self.files(adapter("abort()"), adapter()), *ONE_CELL, status=3)
+        self.compare(*self.files(adapter(), adapter(create="NULL")), *ONE_CELL, status=3)
+        self.compare("inline", "inline", *ONE_CELL, "--budget", "0.0001", status=3)
+        self.assertIn("Could not check", self.printed)
+
+    def test_require_decision(self):
+        options = ["--threshold", "0", "--budget", "0.3", "--require-decision"]
+        result = self.compare("inline", "inline", *ONE_CELL, *options, status=3)
+        self.assert_verdicts(result, "inconclusive")
+
+    def test_no_supported_cell_exits_2(self):
+        flat = adapter().replace("PB_LACKS_PARALLELISM", "PB_LACKS_NESTED_SUBMIT")
+        result = self.compare("inline", self.write("flat.c", flat), "--workloads", "nested", status=2)
+        self.assertEqual({cell["verdict"] for cell in result["cells"]}, {"skipped"})
+
+    def test_sources_are_linked_into_both_files(self):
+        helper = self.write("helper.c", "void helper(void) {}\n")
+        text = "void helper(void);\n" + adapter("helper()")
+        self.compare(*self.files(text, text), "--source", helper, *ONE_CELL, *LOOSE, status=0)
+
+    def test_the_pool_of_source_is_the_default_new_side(self):
+        mine = self.write("mine.c", adapter(SLEEP))
+        self.assertEqual(self.compare("inline", "--source", mine, *ONE_CELL, status=1)["new"], "mine")
+        self.assert_refused(["compare", "inline", "ring", "--source", mine], "neither side")
+
+    def test_names_stay_text(self):
+        side = self.write("<b>|*x.c", adapter("abort()"))
+        self.compare("inline", side.name, *ONE_CELL, status=1)
+        for name in ("compare.md", "report.html"):
+            self.assertNotIn("<b>|*x", (self.folder / "out" / name).read_text())
+
+    def test_an_interrupt_keeps_what_was_measured_and_is_no_pass(self):
+        marked = adapter('close(creat("started", 0600))')
+        side = self.write("mine.c", "#include <fcntl.h>\n" + marked)
+        options = ["--threshold", "0", "--budget", "200", "--out", "out"]
+        with self.start("compare", side, side, *ONE_CELL, *options) as process:
+            self.wait_until((self.folder / "started").exists, "a sample runs")
+            process.send_signal(signal.SIGINT)
+            process.communicate()
+        self.assertEqual(process.returncode, -signal.SIGINT)
+        self.assertEqual(read_json(self.folder / "out/compare.json")["outcome"], "unchecked")
+
+    def test_bad_input_leaves_nothing_behind(self):
+        self.assert_refused(["compare"], "two sides")
+        self.assert_refused(["compare", "ring"], "two sides")
+        self.assert_refused(["compare", "ring", "rign"], "rign", "ring")
+        self.assert_refused(["compare", "ring", "gone.c"], "gone.c", "no such file")
+        self.assert_refused(["compare", "ring", "gone/"], "gone")
+        self.assert_refused(["compare", "ring", "ring", "--workers", "0"], "--workers")
+        self.assert_refused(["compare", "ring", "ring", "--budget", "-1"], "--budget")
+        for threshold in ("-1", "nan", "3x", "", "2,5"):
+            self.assert_refused(["compare", "ring", "ring", "--threshold", threshold], "percentage")
+        self.assert_refused(["compare", "ring", "ring", "--against", "HEAD"], "takes no sides")
+        self.assert_refused(["compare", "--against", "HEAD"], "--source")
+        self.assertEqual(list(self.folder.iterdir()), [])
+
+
+if __name__ == "__main__":
+    unittest.main()
