@@ -53,8 +53,7 @@ typedef struct scenario_subject {
     pb_backend backend;
     const char *options;
     pb_promises promises;
-    unsigned offers;         /* the flags above that the backend and the engine meet */
-    unsigned longest_run_ms; /* for a scenario on real threads that could go on and on */
+    unsigned offers; /* the flags above that the backend and the engine meet */
 } scenario_subject;
 
 extern scenario_subject subject;
@@ -104,6 +103,9 @@ void engine_fork_and_exit(void) __attribute__((weak));
 
 /* Runs each workload at a small size. Only engines that offer NEEDS_WORKLOADS have it. */
 void engine_run_workloads(void) __attribute__((weak));
+
+/* Whether a run has lasted long enough to cut its long loops short. Without it, none has. */
+bool engine_run_is_overdue(void) __attribute__((weak));
 
 /* Ends the run with a FINDING_BROKEN_PROMISE. A `waiver` of 0 means the scenario's own. */
 _Noreturn void engine_broken(unsigned waiver, const char *message);

@@ -5,6 +5,7 @@
 #include <setjmp.h>
 #include <utime.h>
 
+#define print_error cmocka_print_error /* ours has that name too */
 #include <cmocka.h>
 
 #define RUNNING "running\tmeet\ta promise\t16\tbeef\n"

@@ -170,9 +170,6 @@ const protocol_request *protocol_begin(int argc, char **argv, unsigned offers)
     if (request.trap)
         record_redirect(STDERR_FILENO);
     set_subject(argv, offers);
-    subject.longest_run_ms = request.time_ms && request.time_ms < 2000 && !request.replay
-                                 ? (unsigned)request.time_ms / 4
-                                 : 500;
     if (request_argument(argv, ARGUMENT_DESCRIBE))
         describe();
 

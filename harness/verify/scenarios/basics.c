@@ -1,8 +1,6 @@
 /* One thread submits, waits and destroys. */
 #include "verify/scenarios/list.h"
 
-#include <time.h>
-
 static void run_create_destroy(void)
 {
     job jobs[1];
@@ -94,7 +92,7 @@ static void run_long_life(void)
     unsigned burst = choose_between(1, 6), total = engine_choose(2) ? 700 : 300;
     bool nests = engine_choose(2) && promised(PB_LACKS_NESTED_SUBMIT);
     trial_open(&test);
-    while (peek(&test.used) < total) {
+    while (peek(&test.used) < total && has_time(peek(&test.used))) {
         if (nests)
             submit_job(&test, spawn_children, burst);
         else
@@ -107,13 +105,6 @@ static void run_long_life(void)
 SCENARIO(long_life, "a pool still works after its indices have wrapped", SCENARIO_LARGE,
          NEEDS_OUTSIDE_SUBMIT);
 
-static double seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
 /* One deep backlog, then batches until a 16-bit index has wrapped, if the pool is quick enough. */
 static void run_flood(void)
 {
@@ -122,12 +113,10 @@ static void run_flood(void)
     trial test = TRIAL(jobs, choose_workers(1));
     bool nests = engine_choose(2) && promised(PB_LACKS_NESTED_SUBMIT);
     trial_open(&test);
-    double give_up = seconds_now() + subject.longest_run_ms / 1e3;
     trial_hold(&test);
-    for (unsigned i = 0; i < BACKLOG && seconds_now() < give_up; i++)
-        submit_job(&test, NULL, 0);
+    submit_jobs(&test, BACKLOG);
     trial_release(&test);
-    while (peek(&test.used) < TASKS && seconds_now() < give_up) {
+    while (peek(&test.used) < TASKS && has_time(TASKS)) {
         if (nests)
             submit_job(&test, spawn_children, BATCH);
         else

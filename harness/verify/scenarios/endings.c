@@ -72,7 +72,7 @@ SCENARIO(shutdown,
 
 static void offer_children(job *self)
 {
-    for (unsigned i = 0; i < self->size; i++)
+    for (unsigned i = 0; i < self->size && has_time(i); i++)
         job_offer(job_new(self->owner, NULL, 0), NULL);
 }
 
@@ -81,7 +81,7 @@ static void offer_jobs(trial *test, unsigned count, bool from_a_task)
     if (from_a_task && promised(PB_LACKS_NESTED_SUBMIT))
         job_offer(job_new(test, offer_children, count), NULL);
     else
-        while (count--)
+        for (unsigned i = 0; i < count && has_time(i); i++)
             job_offer(job_new(test, NULL, 0), NULL);
 }
 

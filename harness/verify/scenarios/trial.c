@@ -192,7 +192,7 @@ job *submit_job(trial *test, job_body *body, unsigned size)
 
 void submit_jobs(trial *test, unsigned count)
 {
-    while (count--)
+    for (unsigned i = 0; i < count && has_time(i); i++)
         submit_job(test, NULL, 0);
 }
 
@@ -210,7 +210,7 @@ job *spawn_job(trial *test, job_body *body, unsigned size)
 
 void spawn_children(job *self)
 {
-    for (unsigned i = 0; i < self->size; i++)
+    for (unsigned i = 0; i < self->size && has_time(i); i++)
         spawn_job(self->owner, NULL, 0);
 }
 

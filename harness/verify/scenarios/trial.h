@@ -61,6 +61,12 @@ static inline unsigned choose_between(unsigned least, unsigned most)
     return least + engine_choose(most - least + 1);
 }
 
+/* Whether a long loop that has gone round `rounds` times may go on. */
+static inline bool has_time(unsigned rounds)
+{
+    return rounds < 32 || !engine_run_is_overdue || !engine_run_is_overdue();
+}
+
 /* From `least` to 3, or to 4 on real threads. */
 unsigned choose_workers(unsigned least);
 

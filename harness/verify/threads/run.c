@@ -10,9 +10,12 @@
 #include <sys/prctl.h>
 #include <time.h>
 
+#define LONGEST_RUN_MS 500
+
 static const protocol_request *request;
 static const scenario *_Atomic scene;
 static _Atomic uint64_t seed_of_run;
+static _Atomic uint64_t start_of_run;
 static uint64_t choices;
 static char schedule[17];
 
@@ -72,11 +75,20 @@ static uint64_t microseconds_now(void)
     return (uint64_t)now.tv_sec * 1000000 + (uint64_t)now.tv_nsec / 1000;
 }
 
+uint64_t run_elapsed_ms(void) { return (microseconds_now() - start_of_run) / 1000; }
+uint64_t run_time_limit_ms(void) { return request->replay ? 0 : request->time_ms; }
+
+bool engine_run_is_overdue(void)
+{
+    uint64_t limit = run_time_limit_ms();
+    return run_elapsed_ms() >= (limit && limit < 8 * LONGEST_RUN_MS ? limit / 8 : LONGEST_RUN_MS);
+}
+
 /* Returns the time that it took. The seed fixes the scenario's choices; delays differ by attempt.
  */
 static uint64_t run_once(const scenario *chosen, uint64_t seed, uint64_t attempt)
 {
-    uint64_t start = microseconds_now();
+    uint64_t start = start_of_run = microseconds_now();
     scene = chosen;
     choices = seed;
     seed_of_run = seed + attempt;

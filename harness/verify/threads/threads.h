@@ -58,6 +58,8 @@ uint64_t sanitizer_other_progress(void) __attribute__((weak));
 
 uint64_t random_next(uint64_t *state);
 uint64_t run_seed(void);
+uint64_t run_elapsed_ms(void);
+uint64_t run_time_limit_ms(void); /* for all of this child's runs; 0: none */
 
 /* Starts the finding, unless another thread has: then it never returns. */
 void run_fails(finding_kind kind, unsigned waiver, const char *message);

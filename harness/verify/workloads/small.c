@@ -4,6 +4,8 @@
 
 #include <stdio.h>
 
+#define SPARE_MS 2000 /* past the budget, which is enough for all but the slowest designs */
+
 uint64_t sanitizer_other_progress(void) { return workload_progress(); }
 
 static void run_small(const workload *kind, const char *options, unsigned workers)
@@ -28,7 +30,17 @@ static void run_small(const workload *kind, const char *options, unsigned worker
 void engine_run_workloads(void)
 {
     jitter_start(0); /* workloads time their own sleeps */
-    for (size_t i = 0; workload_at(i); i++)
-        for (const char *const *options = workload_at(i)->small; options && *options; options++)
-            run_small(workload_at(i), *options, 2 + engine_choose(2));
+    unsigned count = 0;
+    while (workload_at(count))
+        count++;
+    uint64_t limit = run_time_limit_ms();
+    for (unsigned done = 0, first = engine_choose(count); done < count; done++) {
+        if (limit && run_elapsed_ms() > limit + SPARE_MS) {
+            protocol_remark("The budget ended before every workload had run.");
+            return;
+        }
+        const workload *kind = workload_at((first + done) % count);
+        for (const char *const *options = kind->small; options && *options; options++)
+            run_small(kind, *options, 2 + engine_choose(2));
+    }
 }
