@@ -38,12 +38,15 @@ struct tbb_pool {
     std::optional<doorman> door;
     // Given to each join and loop, which would otherwise make and bind a context of its own.
     tbb::task_group_context context{tbb::task_group_context::isolated};
+    // An arena never has fewer than two slots, so a caller would run beside a lone worker.
+    bool caller_stays_out;
     alignas(128) tbb::task_group group;
 
     explicit tbb_pool(const pb_config &config)
         : parallelism(tbb::global_control::max_allowed_parallelism,
                       config.workers + (config.caller_enters ? 0 : 1)),
-          arena(static_cast<int>(config.workers), config.caller_enters ? 1 : 0)
+          arena(static_cast<int>(config.workers), config.caller_enters ? 1 : 0),
+          caller_stays_out(config.workers == 1 && !config.caller_enters)
     {
         if (config.stack_size)
             stack_size.emplace(tbb::global_control::thread_stack_size, config.stack_size);
@@ -56,12 +59,23 @@ tbb_pool &pool_of(void *self) { return *static_cast<tbb_pool *>(self); }
 
 bool is_inside(void *self) { return current_pool == self; }
 
+template <typename work_type> void run_from_outside(tbb_pool &pool, work_type work)
+{
+    if (pool.caller_stays_out) {
+        tbb::task_group one_task;
+        pool.arena.enqueue(one_task.defer(work));
+        one_task.wait();
+    } else {
+        pool.arena.execute(work);
+    }
+}
+
 template <typename work_type> void run_inside(void *self, const work_type &work)
 {
     if (is_inside(self))
         work();
     else
-        pool_of(self).arena.execute(work);
+        run_from_outside(pool_of(self), work);
 }
 
 void *create(const pb_config *config)
@@ -87,7 +101,11 @@ try {
 
 void wait_idle(void *self)
 {
-    pool_of(self).arena.execute([self] { pool_of(self).group.wait(); });
+    tbb_pool &pool = pool_of(self);
+    if (pool.caller_stays_out)
+        pool.group.wait();
+    else
+        pool.arena.execute([&] { pool.group.wait(); });
 }
 
 void destroy(void *self)

@@ -8,6 +8,10 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
+/* A pool that runs a task twice must be found wrong, and not crash on a record that was freed. So
+ * this many records of an iteration are kept, and only later ones are allocated and freed. */
+enum { KEPT_TASKS = 1 << 20 };
+
 struct observer {
     atomic_uint most_running;
     atomic_uint broken_limit; /* the workers of a pool on which more threads ran, or 0 */
@@ -16,6 +20,8 @@ struct observer {
     int64_t origin_ns;
     answer_event *spans; /* NULL without a timeline */
     atomic_size_t span_count;
+    struct call *tasks;
+    atomic_size_t task_count;
 };
 
 typedef struct watched_pool {
@@ -34,6 +40,7 @@ typedef struct call {
     pb_task_fn fn;
     void *arg;
     pb_range_fn body;
+    bool allocated;
 } call;
 
 static _Thread_local struct {
@@ -94,10 +101,26 @@ static void watch_range(void *arg, size_t begin, size_t end)
 
 static void watch(void *arg) { watch_range(arg, 0, 0); }
 
+static call *new_task(observer *watcher, call contents)
+{
+    size_t index = atomic_fetch_add_explicit(&watcher->task_count, 1, memory_order_relaxed);
+    contents.allocated = index >= KEPT_TASKS;
+    call *task = contents.allocated ? malloc(sizeof *task) : &watcher->tasks[index];
+    if (task)
+        *task = contents;
+    return task;
+}
+
+static void free_task(call *task)
+{
+    if (task->allocated)
+        free(task);
+}
+
 static void watch_task(void *arg)
 {
     watch(arg);
-    free(arg);
+    free_task(arg);
 }
 
 static void discard(void *context, pb_task_fn fn, void *arg)
@@ -106,23 +129,23 @@ static void discard(void *context, pb_task_fn fn, void *arg)
     call *task = arg;
     if (task->pool->on_discard)
         task->pool->on_discard(context, task->fn, task->arg);
-    free(task);
+    free_task(task);
 }
 
 static pb_status submit_with(void *self, pb_task_fn fn, void *arg, pb_submit_options options)
 {
     watched_pool *pool = self;
-    call *task = malloc(sizeof *task);
+    call contents = this_thread.inside == pool
+                        ? (call){pool, "stolen child", "own child", &this_thread, fn, arg}
+                        : (call){pool, "from outside", .fn = fn, .arg = arg};
+    call *task = new_task(pool->watcher, contents);
     if (!task)
         return PB_NO_MEMORY;
-    *task = this_thread.inside == pool
-                ? (call){pool, "stolen child", "own child", &this_thread, fn, arg}
-                : (call){pool, "from outside", .fn = fn, .arg = arg};
     pb_status status = options.priority || options.timeout_ns
                            ? pb_submit_with(pool->inner, watch_task, task, options)
                            : pb_submit(pool->inner, watch_task, task);
     if (status != PB_OK)
-        free(task);
+        free_task(task);
     return status;
 }
 
@@ -206,7 +229,10 @@ observer *observer_new(bool with_timeline)
     if (!watcher)
         return NULL;
     watcher->serial = ++observers_made;
-    if (with_timeline && !(watcher->spans = calloc(ANSWER_MAX_EVENTS, sizeof *watcher->spans))) {
+    watcher->tasks = malloc(KEPT_TASKS * sizeof *watcher->tasks);
+    if (!watcher->tasks ||
+        (with_timeline && !(watcher->spans = calloc(ANSWER_MAX_EVENTS, sizeof *watcher->spans)))) {
+        free(watcher->tasks);
         free(watcher);
         return NULL;
     }
@@ -216,6 +242,7 @@ observer *observer_new(bool with_timeline)
 void observer_begin_iteration(observer *watcher)
 {
     atomic_store_explicit(&watcher->span_count, 0, memory_order_relaxed);
+    atomic_store_explicit(&watcher->task_count, 0, memory_order_relaxed);
     watcher->origin_ns = clock_now_ns();
 }
 
@@ -231,5 +258,6 @@ void observer_finish(observer *watcher, bool limit_promised, workload_answer *an
     size_t begun = atomic_load_explicit(&watcher->span_count, memory_order_relaxed);
     size_t kept = begun < ANSWER_MAX_EVENTS ? begun : ANSWER_MAX_EVENTS;
     answer->timeline = (answer_events){watcher->spans, kept, kept, begun - kept};
+    free(watcher->tasks);
     free(watcher);
 }

@@ -95,16 +95,25 @@ static void a_full_timeline_counts_the_rest(void **state)
 {
     (void)state;
     workload_answer answer =
-        run_text("empty:tasks=200123", faulty_pool((faults){0}), OBSERVE_TIMELINE, 1);
+        run_text("empty:tasks=1100000", faulty_pool((faults){0}), OBSERVE_TIMELINE, 1);
     assert_int_equal(answer.timeline.count, ANSWER_MAX_EVENTS);
-    assert_int_equal(answer.timeline.left_out, 123);
+    assert_int_equal(answer.timeline.left_out, 1100000 - ANSWER_MAX_EVENTS);
     answer_free(&answer);
+}
+
+static void a_repeated_task_is_wrong_and_no_crash(void **state)
+{
+    (void)state;
+    workload_answer answer =
+        run_text("empty:tasks=10", faulty_pool((faults){.repeat = 4}), OBSERVE_WORKER_LIMIT, 1);
+    assert_string_equal(answer.reason, "11 tasks had run when the pool was idle, not 10");
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(more_threads_than_workers_is_wrong_unless_waived),
+        cmocka_unit_test(a_repeated_task_is_wrong_and_no_crash),
         cmocka_unit_test(each_thread_has_a_lane),
         cmocka_unit_test(spans_are_named_by_their_origin),
         cmocka_unit_test(a_full_timeline_counts_the_rest),

@@ -35,6 +35,14 @@ static void answers_on_one_worker(void)
     assert_true(strlen(peer.version()) > 0);
 }
 
+/* Long enough for a waiting caller to find work, if the peer lets it. */
+static void a_lone_worker_gets_no_help(void)
+{
+    workload_answer answer = run_text("sleep:tasks=20:duration=1ms", (pool_factory){&peer, NULL, 1},
+                                      OBSERVE_WORKER_LIMIT, 5);
+    assert_int_equal(answer.most_running, answer.verdict != ANSWER_UNSUPPORTED);
+}
+
 static void answers_on_several_workers(void)
 {
     assert_true(run_all_small((pool_factory){&peer, NULL, WORKERS}, OBSERVE_WORKER_LIMIT) >= 3);
@@ -200,6 +208,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         PEER_TEST(answers_on_one_worker),
+        PEER_TEST(a_lone_worker_gets_no_help),
         PEER_TEST(answers_on_several_workers),
         PEER_TEST(every_worker_takes_part),
         PEER_TEST(loops_and_joins_nest_and_start_from_outside),
