@@ -26,7 +26,7 @@ static json_t *describe_range(const pb_option *option)
     switch (option->type) {
     case PB_OPTION_INTEGER:
     case PB_OPTION_REAL:
-        return json_sprintf("%.10g to %.10g%s%s", option->min, option->max, joint, words);
+        return json_sprintf("%.16g to %.16g%s%s", option->min, option->max, joint, words);
     case PB_OPTION_DURATION:
         return json_sprintf("a duration%s%s", joint, words);
     case PB_OPTION_CHOICE:

@@ -22,7 +22,7 @@ static void add_options(table *rows, const json_t *options)
     json_t *option;
     json_array_foreach (options, i, option) {
         table_cell(rows, "    %s=%s", text_member(option, "name"), text_member(option, "default"));
-        table_cell(rows, "  %s (%s)", text_member(option, "help"), text_member(option, "range"));
+        table_cell(rows, "%s (%s)", text_member(option, "help"), text_member(option, "range"));
     }
 }
 

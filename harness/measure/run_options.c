@@ -4,8 +4,6 @@
 
 #include <math.h>
 
-/* The default workloads take a sound pool a fraction of a second. */
-#define DEFAULT_PLAN_LIMIT_SECONDS 3
 /* Below this, starting a process on a busy machine would pass for a hang. */
 #define SHORTEST_WATCHDOG_SECONDS 0.1
 
@@ -51,7 +49,7 @@ gboolean run_options_parse(run_options *options, int argc, char **argv, GError *
         {"watchdog", 0, 0, G_OPTION_ARG_STRING, &options->watchdog,
          "No task done for this long is a timeout (5)", "SECONDS"},
         {"limit", 0, 0, G_OPTION_ARG_STRING, &options->limit,
-         "A longer sample is too-slow (20; default workloads: 3)", "SECONDS"},
+         "A longer sample is too-slow (20)", "SECONDS"},
         {"budget", 0, 0, G_OPTION_ARG_STRING, &options->budget, "Start no sample after this long",
          "SECONDS"},
         {"timeline", 0, 0, G_OPTION_ARG_NONE, &options->timeline,
@@ -99,8 +97,6 @@ static gboolean plan_lists(const common_options *lists, const char *own, results
     g_autoptr(GPtrArray) pools = workloads ? select_pools(lists->pools, own, error) : NULL;
     if (!pools)
         return FALSE;
-    if (!lists->workloads)
-        run->how.limit_seconds = DEFAULT_PLAN_LIMIT_SECONDS;
     for (unsigned i = 0; i < workloads->len; i++)
         if (!plan_workload(run, workloads->pdata[i], pools, workers, error))
             return FALSE;
