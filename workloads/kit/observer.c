@@ -127,8 +127,7 @@ static void discard(void *context, pb_task_fn fn, void *arg)
 {
     (void)fn;
     call *task = arg;
-    if (task->pool->on_discard)
-        task->pool->on_discard(context, task->fn, task->arg);
+    task->pool->on_discard(context, task->fn, task->arg);
     free_task(task);
 }
 
@@ -211,7 +210,8 @@ pb_status observer_create_pool(observer *watcher, pb_pool **pool, const pb_backe
     if (!watched)
         return PB_NO_MEMORY;
     *watched = (watched_pool){watcher, .workers = config.workers, .on_discard = config.on_discard};
-    config.on_discard = discard;
+    if (config.on_discard) /* otherwise the library would wrap tasks that it does not when timed */
+        config.on_discard = discard;
     pb_status status = pb_pool_create_from(&watched->inner, backend, options, &config);
     pool_to_wrap = watched;
     if (status == PB_OK)
