@@ -17,6 +17,7 @@ endif()
 
 include(GNUInstallDirs)
 include(cmake/Compiler.cmake)
+include(cmake/PoolbenchVerify.cmake)
 find_package(Threads REQUIRED)
 
 if(POOLBENCH_HARNESS)
@@ -31,8 +32,10 @@ endif()
 
 add_subdirectory(pools)
 if(POOLBENCH_HARNESS)
+  set(BUILD_SHARED_LIBS OFF)
   add_subdirectory(pools/peers)
   add_subdirectory(workloads)
   add_subdirectory(benchmarks/direct EXCLUDE_FROM_ALL)
   add_subdirectory(harness)
 endif()
+add_subdirectory(packaging)

@@ -1,5 +1,5 @@
 add_library(
-  pools
+  pools_objects OBJECT
   core/activity.c
   core/backend.c
   core/cpus.c
@@ -40,17 +40,34 @@ add_library(
   designs/ring.c
   designs/thread_per_task.c
   designs/work_stealing.c)
+target_include_directories(pools_objects PRIVATE include .)
+
+function(add_pools_library target kind)
+  add_library(${target} ${kind} $<TARGET_OBJECTS:pools_objects>)
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME poolbench EXPORT_NAME pools
+                                             VERSION ${PROJECT_VERSION} SOVERSION 0)
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+                                              $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  target_link_libraries(${target} PUBLIC Threads::Threads)
+  set(POOLBENCH_INSTALLED_LIBRARY ${target} PARENT_SCOPE)
+endfunction()
+
+# The program always links the library statically, so that it can be moved about on its own.
+if(BUILD_SHARED_LIBS AND NOT POOLBENCH_HARNESS)
+  add_pools_library(pools SHARED)
+else()
+  add_pools_library(pools STATIC)
+  if(BUILD_SHARED_LIBS)
+    add_pools_library(pools_shared SHARED)
+  endif()
+endif()
 add_library(poolbench::pools ALIAS pools)
-set_target_properties(pools PROPERTIES OUTPUT_NAME poolbench VERSION ${PROJECT_VERSION} SOVERSION 0)
-target_include_directories(
-  pools
-  PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
-         $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
-  PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(pools PUBLIC Threads::Threads)
 
 if(POOLBENCH_HARNESS)
   # `verify` compiles the library anew for each engine, and users' adapters include its headers.
   poolbench_runtime_files(runtime-pools src/pools ${CMAKE_CURRENT_SOURCE_DIR} include/*.h core/*.[ch]
                           queues/*.[ch] designs/*.[ch])
+  if(POOLBENCH_TESTS)
+    add_subdirectory(tests)
+  endif()
 endif()

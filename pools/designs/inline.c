@@ -48,6 +48,7 @@ const pb_backend pb__design_inline = {
     .name = "inline",
     .summary = "runs each task in the caller: the serial baseline",
     .lacks = PB_LACKS_PARALLELISM | PB_LACKS_WORKER_LIMIT,
+    .traits = PB_TRAIT_SERIAL,
     .create = create,
     .destroy = destroy,
     .submit = submit,

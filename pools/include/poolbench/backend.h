@@ -30,7 +30,8 @@ enum {
     PB_TRAIT_INSIDE_ONLY = 1 << 1,     /* takes submissions only under `enter`, as OpenMP does */
     PB_TRAIT_THREADS_OUTLIVE = 1 << 2, /* destroy does not join the threads */
     PB_TRAIT_PRIORITY = 1 << 3,        /* submit_with honours the priority */
-    PB_TRAIT_NEVER_SLEEPS = 1 << 4     /* idle workers poll */
+    PB_TRAIT_NEVER_SLEEPS = 1 << 4,    /* idle workers poll */
+    PB_TRAIT_SERIAL = 1 << 5           /* runs every task in its caller */
 };
 
 typedef struct pb_promises {

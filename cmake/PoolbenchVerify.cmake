@@ -1,0 +1,48 @@
+# poolbench_add_verify_test(NAME test SOURCES file... [INCLUDE_DIRECTORIES folder...]
+#                           [CFLAGS flag...] [LDFLAGS flag...] [BUDGET seconds] [ARGS argument...])
+#
+# Adds a CTest test that runs `poolbench verify` on a pool. SOURCES are the pool's files and its
+# adapter. verify.json and junit.xml go to a folder of the test's name in the current build folder.
+function(poolbench_add_verify_test)
+  cmake_parse_arguments(PARSE_ARGV 0 test "" "NAME;BUDGET"
+                        "SOURCES;INCLUDE_DIRECTORIES;CFLAGS;LDFLAGS;ARGS")
+  if(NOT test_NAME OR NOT test_SOURCES OR test_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "usage: poolbench_add_verify_test(NAME test SOURCES file... [options])")
+  endif()
+  if(TARGET poolbench)
+    set(program $<TARGET_FILE:poolbench>)
+  else()
+    find_program(POOLBENCH_PROGRAM poolbench HINTS ${poolbench_BINDIR})
+    if(NOT POOLBENCH_PROGRAM)
+      message(FATAL_ERROR "poolbench_add_verify_test needs the poolbench program: install it, or "
+                          "set POOLBENCH_HARNESS=ON before FetchContent builds the library")
+    endif()
+    set(program ${POOLBENCH_PROGRAM})
+  endif()
+
+  set(arguments --out ${CMAKE_CURRENT_BINARY_DIR}/${test_NAME}.verify)
+  foreach(source IN LISTS test_SOURCES)
+    get_filename_component(source ${source} ABSOLUTE)
+    list(APPEND arguments --source ${source})
+  endforeach()
+  foreach(folder IN LISTS test_INCLUDE_DIRECTORIES)
+    get_filename_component(folder ${folder} ABSOLUTE)
+    list(APPEND test_CFLAGS -I${folder})
+  endforeach()
+  # poolbench splits each of these as a shell would, so each flag is quoted.
+  foreach(kind IN ITEMS CFLAGS LDFLAGS)
+    set(quoted "")
+    foreach(flag IN LISTS test_${kind})
+      string(REPLACE "'" "'\\''" flag "${flag}")
+      string(APPEND quoted " '${flag}'")
+    endforeach()
+    if(quoted)
+      string(TOLOWER ${kind} option)
+      list(APPEND arguments "--${option}=${quoted}")
+    endif()
+  endforeach()
+  if(test_BUDGET)
+    list(APPEND arguments --budget ${test_BUDGET})
+  endif()
+  add_test(NAME ${test_NAME} COMMAND ${program} verify ${arguments} ${test_ARGS})
+endfunction()
