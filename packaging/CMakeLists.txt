@@ -1,7 +1,6 @@
 include(CMakePackageConfigHelpers)
 
 set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/poolbench)
-install(TARGETS ${POOLBENCH_INSTALLED_LIBRARY} EXPORT poolbench-targets)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/pools/include/poolbench TYPE INCLUDE)
 install(EXPORT poolbench-targets NAMESPACE poolbench:: DESTINATION ${config_folder})
 configure_package_config_file(poolbench-config.cmake.in poolbench-config.cmake

@@ -49,7 +49,7 @@ function(add_pools_library target kind)
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
                                               $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
   target_link_libraries(${target} PUBLIC Threads::Threads)
-  set(POOLBENCH_INSTALLED_LIBRARY ${target} PARENT_SCOPE)
+  set(installed_library ${target} PARENT_SCOPE)
 endfunction()
 
 # The program always links the library statically, so that it can be moved about on its own.
@@ -62,6 +62,7 @@ else()
   endif()
 endif()
 add_library(poolbench::pools ALIAS pools)
+install(TARGETS ${installed_library} EXPORT poolbench-targets)
 
 if(POOLBENCH_HARNESS)
   # `verify` compiles the library anew for each engine, and users' adapters include its headers.
