@@ -31,6 +31,10 @@ install(FILES completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completi
 install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md TYPE DOC)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/examples TYPE DOC)
 
+if(POOLBENCH_TESTS)
+  poolbench_command_test(install tests/test_install.py)
+endif()
+
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR DEB)
   set(CPACK_PACKAGE_CONTACT "The poolbench authors")
