@@ -5,7 +5,7 @@
 #include "measure/sampler.h"
 #include "support/arguments.h"
 
-#define DEFAULT_SAMPLES 7
+#define DEFAULT_SAMPLES 9
 #define MOST_SAMPLES 10000
 #define MOST_CELLS 100000
 

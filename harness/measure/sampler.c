@@ -84,6 +84,16 @@ static sample *watch_own_workload(const cell *target, sampling how, bool timelin
     return taken;
 }
 
+/* The watcher's own record of a task does not survive being run twice. Where it has crashed, a plain
+ * sample can name the real fault. */
+static sample *explain_crash(const cell *target, const sampling *how, sample *crash)
+{
+    sample *plain = take_sample(target, how);
+    bool explains = plain->status == CELL_WRONG;
+    sample_free(explains ? crash : plain);
+    return explains ? plain : crash;
+}
+
 /* Short tasks seldom overlap, so a spare thread can hide behind them. Tasks that wait show it at
  * once, on any number of cores. NULL unless there is something to say against the pool. */
 static sample *probe_worker_limit(const cell *target, const sampling *how)
@@ -108,5 +118,6 @@ sample *observe_cell(const cell *target, const sampling *how, bool timeline)
         own = g_memdup2(&(sample){.status = CELL_OK}, sizeof *own);
     sample *objection =
         limited && own->status == CELL_OK ? probe_worker_limit(target, &untimed) : NULL;
-    return objection ? objection : g_steal_pointer(&own);
+    sample *verdict = objection ? objection : g_steal_pointer(&own);
+    return verdict->status == CELL_CRASHED ? explain_crash(target, how, verdict) : verdict;
 }

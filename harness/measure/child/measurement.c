@@ -15,7 +15,7 @@
 #define LONG_ITERATION_NS 5e8
 #define LONG_WAIT_NS 5e7
 
-enum { MOST_TIMELINE_SPANS = 20000 };
+enum { MOST_TIMELINE_SPANS = 20000, MOST_GROWTH = 100 };
 
 static bool prepare(void *run) { return workload_prepare(run); }
 static void iterate(void *run) { workload_iterate(run); }
@@ -40,31 +40,49 @@ static bool needs_no_warm_up(const timing *first)
            (first->wall_ns >= LONG_WAIT_NS && first->cpu_ns < first->wall_ns / 4);
 }
 
-/* Returns how long an iteration takes, with its untimed steps. */
-static double warm_up(workload_run *run, double first_ns, double total_ns)
+static void warm_up(workload_run *run, int64_t deadline_ns)
 {
-    int64_t start = clock_now_ns();
-    double spent = 0, count = 0;
-    while (first_ns + spent < total_ns && workload_prepare(run)) {
+    while (clock_now_ns() < deadline_ns && workload_prepare(run)) {
         workload_iterate(run);
         if (!workload_check(run))
-            break;
-        spent = (double)(clock_now_ns() - start);
-        count++;
+            return;
     }
-    return count > 0 ? spent / count : first_ns;
+}
+
+static void add_batch(timing *total, timing batch)
+{
+    total->iterations += batch.iterations;
+    double share = (double)batch.iterations / (double)total->iterations;
+    total->wall_ns += share * (batch.wall_ns - total->wall_ns);
+    total->cpu_ns += share * (batch.cpu_ns - total->cpu_ns);
+}
+
+/* Each batch is sized by those before it, since a cold iteration says little of the warm ones. */
+static bool time_for(workload_run *run, double wanted_ns, timing *total)
+{
+    int64_t start = clock_now_ns();
+    *total = (timing){0};
+    for (double count = 1; count >= 1;) {
+        timing batch;
+        if (!time_iterations(run, (uint64_t)count, &batch))
+            return false;
+        add_batch(total, batch);
+        double spent = (double)(clock_now_ns() - start), done = (double)total->iterations;
+        count = fmin(round((wanted_ns - spent) / (spent / done)), MOST_GROWTH * done);
+    }
+    return true;
 }
 
 static bool measure(workload_run *run, double warm_up_ns, double timed_ns, timing *measured)
 {
+    int64_t warm_at = clock_now_ns() + (int64_t)warm_up_ns;
     if (!time_iterations(run, 1, measured))
         return false;
     if (needs_no_warm_up(measured))
         return true;
-    double cycle_ns = fmax(warm_up(run, measured->wall_ns, warm_up_ns), 1000);
+    warm_up(run, warm_at);
     answer_forget(&run->answer);
-    return run->answer.verdict == ANSWER_RIGHT &&
-           time_iterations(run, (uint64_t)fmax(1, round(timed_ns / cycle_ns)), measured);
+    return run->answer.verdict == ANSWER_RIGHT && time_for(run, timed_ns, measured);
 }
 
 json_t *sample_with_status(cell_status status, const char *reason)
