@@ -1,5 +1,6 @@
 #include "report/canvas.h"
 
+#include "measure/status.h"
 #include "report/escape.h"
 #include "report/quantity.h"
 
@@ -19,6 +20,14 @@ void canvas_text(canvas *self, double x, double y, alignment align, lettering fo
                            "set label %s at screen across(%ld), down(%ld) %s front font %s "
                            "textcolor rgb %s\n",
                            literal, lround(x), lround(y), aligns[align], fonts[font], ink);
+}
+
+const char *failure_ink(const char *failure)
+{
+    cell_status status;
+    bool harmless = cell_status_parse(failure, &status) &&
+                    (status == CELL_UNSUPPORTED || status == CELL_PENDING);
+    return harmless ? "muted_ink" : "alarm_ink";
 }
 
 void canvas_marker(canvas *self, double x, double y, const char *series)

@@ -30,6 +30,10 @@ static inline const chart_point *point_at(const chart *from, guint index)
 /* One line of text, whose middle is at `y`. */
 void canvas_text(canvas *self, double x, double y, alignment align, lettering font, const char *ink,
                  const char *text);
+
+/* The ink for a failure: alarming, unless it is nobody's fault. */
+const char *failure_ink(const char *failure);
+
 void canvas_marker(canvas *self, double x, double y, const char *series);
 
 /* Lines of text from `top` down. Returns their height. */

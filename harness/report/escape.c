@@ -41,7 +41,8 @@ char *escape_spreadsheet(const char *text)
 }
 
 /* Gnuplot expands backquotes and @macros before it parses a line, and that pass does not know the
- * escapes of strings. Octal escapes hide every such character from it. */
+ * escapes of strings. Octal escapes hide every such character from it. After a 0 it reads three
+ * more digits, so a shorter escape would swallow a digit of the text. */
 char *escape_gnuplot(const char *text)
 {
     g_autofree char *clean = printable(text, "");
@@ -52,7 +53,7 @@ char *escape_gnuplot(const char *text)
         if (g_str_has_prefix(at, "&#"))
             g_string_append(out, "&\u2060");
         else if (strchr("\"'`@\\#", *at))
-            g_string_append_printf(out, "\\%03o", (unsigned)*at);
+            g_string_append_printf(out, "\\0%03o", (unsigned)*at);
         else
             g_string_append_c(out, *at);
     }

@@ -91,16 +91,10 @@ static GPtrArray *leaders(const GArray *field, const yardstick *by, const entran
     return found;
 }
 
-/* With very few samples, not even the cleanest split would count as a difference. */
 static bool can_tell(const GArray *field)
 {
-    if (field->len < 2)
-        return false;
-    guint first = entrant_at(field, 0)->samples->len, second = entrant_at(field, 1)->samples->len;
-    g_autofree double *split = g_new(double, first + second);
-    for (guint i = 0; i < first + second; i++)
-        split[i] = i;
-    return stats_differ(split, first, split + first, second);
+    return field->len >= 2 &&
+           enough_samples(entrant_at(field, 0)->samples->len, entrant_at(field, 1)->samples->len);
 }
 
 char *join_words(const GPtrArray *words)

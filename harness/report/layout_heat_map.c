@@ -69,7 +69,8 @@ static void add_box(canvas *self, const chart_point *point, double x, const doub
     double y = (edges[0] + edges[1]) / 2;
     g_autofree char *text = box_text(self, point);
     g_autofree char *ink = g_strdup_printf("heat_ink(%s / full)", plain_number(point->value).text);
-    canvas_text(self, x, y, CENTRE, SMALL, point->failure ? "alarm_ink" : ink, text);
+    canvas_text(self, x, y, CENTRE, SMALL, point->failure ? failure_ink(point->failure) : ink,
+                text);
     chart_point box = *point;
     box.x = x;
     canvas_datum(self, &box, NULL, edges[0], edges[1]);

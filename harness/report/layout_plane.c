@@ -93,48 +93,63 @@ static void add_left_axis(canvas *self, const axis *y)
     canvas_axis(self, 'y', y, ticks);
 }
 
-/* Writes one series in order of x, and under the chart, its points that have no value. */
-static void add_series(canvas *self, const GPtrArray *points, const char *series, const axis *y)
+/* Under the chart: "ring: too-slow at 4, 8; crashed at 16". */
+static void add_failures(canvas *self, const GPtrArray *failed, bool say_where)
 {
-    g_autoptr(GString) missing = g_string_new(NULL);
+    const chart_point *first = failed->pdata[0];
+    g_autoptr(GString) text = g_string_new(first->series);
     const char *last = NULL;
-    for (guint i = 0; i < points->len; i++) {
-        const chart_point *point = points->pdata[i];
-        if (!g_str_equal(point->series, series))
-            continue;
-        canvas_datum(self, point, y, 0, 0);
-        if (!point->failure) {
-            self->plot = is_lines(self) ? "lines" : "scatter";
-            continue;
-        }
+    for (guint i = 0; i < failed->len; i++) {
+        const chart_point *point = failed->pdata[i];
         if (point->failure != last)
-            g_string_append_printf(missing, "%s %s%s", last ? ";" : "", point->failure,
-                                   is_lines(self) ? " at" : "");
-        if (is_lines(self))
-            g_string_append_printf(missing, "%s %s", point->failure == last ? "," : "",
+            g_string_append_printf(text, "%s %s", last ? ";" : ":", point->failure);
+        if (say_where)
+            g_string_append_printf(text, "%s %s", point->failure == last ? "," : " at",
                                    tick_of(point, self->chart->spec.x.unit).label);
         last = point->failure;
     }
-    if (last) {
-        g_autofree char *text = g_strdup_printf("%s:%s", series, missing->str);
-        canvas_paragraph(self, SMALL, "alarm_ink", text);
+    canvas_paragraph(self, SMALL, failure_ink(first->failure), text->str);
+}
+
+static void add_series(canvas *self, const GPtrArray *points, const char *series, const axis *y)
+{
+    g_autoptr(GPtrArray) failed = g_ptr_array_new();
+    bool has_value = false;
+    for (guint i = 0; i < points->len; i++) {
+        chart_point *point = points->pdata[i];
+        if (!g_str_equal(point->series, series))
+            continue;
+        canvas_datum(self, point, y, 0, 0);
+        has_value |= !point->failure;
+        if (point->failure)
+            g_ptr_array_add(failed, point);
     }
+    if (has_value)
+        self->plot = is_lines(self) ? "lines" : "scatter";
+    if (failed->len > 0)
+        add_failures(self, failed, has_value && is_lines(self));
 }
 
 typedef struct box {
     double left, right, top, bottom;
 } box;
 
-static bool is_free(const canvas *self, const GArray *taken, box wanted)
+static guint overlaps(const GArray *taken, box wanted)
 {
+    guint count = 0;
     for (guint i = 0; i < taken->len; i++) {
         box other = g_array_index(taken, box, i);
-        if (wanted.left < other.right && other.left < wanted.right && wanted.top < other.bottom &&
-            other.top < wanted.bottom)
-            return false;
+        count += wanted.left < other.right && other.left < wanted.right &&
+                 wanted.top < other.bottom && other.top < wanted.bottom;
     }
-    return wanted.left > self->left && wanted.right < self->width - 2 &&
-           wanted.top > self->top - 8 && wanted.bottom < self->bottom;
+    return count;
+}
+
+static bool is_free(const canvas *self, const GArray *taken, box wanted)
+{
+    return overlaps(taken, wanted) == 0 && wanted.left > self->left &&
+           wanted.right < self->width - 2 && wanted.top > self->top - 8 &&
+           wanted.bottom < self->bottom;
 }
 
 static box marker_box(const canvas *self, const chart_point *point, const axis *x, const axis *y)
@@ -148,8 +163,8 @@ static box marker_box(const canvas *self, const chart_point *point, const axis *
 static void label_marker(canvas *self, GArray *taken, box marker, const char *text)
 {
     double width = lettering_width(text, SMALL);
-    box sides[] = {{marker.right + 2, marker.right + 2 + width, marker.top, marker.bottom},
-                   {marker.left - 2 - width, marker.left - 2, marker.top, marker.bottom}};
+    box sides[] = {{marker.right + 3, marker.right + 3 + width, marker.top, marker.bottom},
+                   {marker.left - 3 - width, marker.left - 3, marker.top, marker.bottom}};
     for (size_t i = 0; i < G_N_ELEMENTS(sides); i++) {
         if (!is_free(self, taken, sides[i]))
             continue;
@@ -160,7 +175,7 @@ static void label_marker(canvas *self, GArray *taken, box marker, const char *te
     }
 }
 
-/* Names each marker that has room beside it. The legend serves for the rest. */
+/* Names each marker that stands alone, with room beside it. The legend serves for the rest. */
 static void label_markers(canvas *self, const axis *x, const axis *y)
 {
     g_autoptr(GArray) taken = g_array_new(FALSE, FALSE, sizeof(box));
@@ -171,7 +186,7 @@ static void label_markers(canvas *self, const axis *x, const axis *y)
     }
     for (guint i = 0; i < self->chart->points->len; i++) {
         const chart_point *point = point_at(self->chart, i);
-        if (!point->failure)
+        if (!point->failure && overlaps(taken, g_array_index(taken, box, i)) == 1)
             label_marker(self, taken, g_array_index(taken, box, i),
                          point->note ? point->note : point->series);
     }

@@ -38,7 +38,7 @@ static axis fit_values(const canvas *self)
 }
 
 typedef struct columns {
-    double name, value, note;
+    double name, value, note, failure;
 } columns;
 
 static columns measure_columns(const canvas *self)
@@ -47,6 +47,8 @@ static columns measure_columns(const canvas *self)
     for (guint i = 0; i < self->chart->points->len; i++) {
         const chart_point *point = point_at(self->chart, i);
         widths.name = fmax(widths.name, lettering_width(row_name(self, point), TEXT));
+        if (point->failure && !is_bars(self))
+            widths.failure = fmax(widths.failure, lettering_width(point->failure, SMALL) + 6);
         if (point->failure)
             continue;
         short_text value = quantity(point->value, self->chart->spec.value.unit);
@@ -63,7 +65,9 @@ static void add_row(canvas *self, const chart_point *point, const axis *range,
 {
     canvas_datum(self, point, range, 0, y);
     if (point->failure) {
-        canvas_text(self, self->left + 6, y, LEFT, SMALL, "alarm_ink", point->failure);
+        /* Among ratios it would cross the lines around 1. */
+        canvas_text(self, (is_bars(self) ? self->left : self->right) + 6, y, LEFT, SMALL,
+                    failure_ink(point->failure), point->failure);
         return;
     }
     double x = self->right + widths->value;
@@ -143,7 +147,7 @@ void lay_out_rows(canvas *self)
 {
     axis range = fit_values(self);
     columns widths = measure_columns(self);
-    double after = fmax(widths.value + widths.note, 10) + CANVAS_MARGIN;
+    double after = fmax(fmax(widths.value + widths.note, widths.failure), 10) + CANVAS_MARGIN;
     self->left = round(CANVAS_MARGIN + widths.name + (is_bars(self) ? MARKER_WIDTH + 2 : 10));
     canvas_begin(self, self->left + NARROWEST_PLOT + after);
     self->right = round(self->width - after);

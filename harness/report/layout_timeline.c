@@ -135,7 +135,7 @@ void lay_out_timeline(canvas *self)
     guint slices = (guint)((self->right - self->left) / SLICE_WIDTH);
     g_autofree slice *all_slices = g_new0(slice, (size_t)slices * array->len);
     for (guint i = 0; i < array->len; i++) {
-        place_lane(self, &lanes[i], names_at(rows, i), name_width, array->len > 10 ? 18 : 28);
+        place_lane(self, &lanes[i], names_at(rows, i), name_width, array->len > 10 ? 18 : 34);
         lanes[i].slices = all_slices + (size_t)i * slices;
     }
     self->bottom = self->y + 3;

@@ -27,16 +27,16 @@ static bool has_latency(const GPtrArray *runs)
 
 static void add_cell(page *out, const cell *shown, bool latency)
 {
-    bool scored = shown->status == CELL_OK;
+    bool ranked = shown->status == CELL_OK && shown->tied == cell_ties(shown);
     g_autoptr(GString) status = g_string_new(cell_status_name(shown->status));
     if (cell_oversubscribed(shown))
         g_string_append(status, ", oversubscribed");
-    g_autofree char *rank = g_strdup_printf("%s%u", shown->tied ? "tie " : "", shown->rank);
+    g_autofree char *rank = g_strdup_printf("%s%u", shown->tied ? "tie #" : "", shown->rank);
     page_text_cell(out, TONE_PLAIN, shown->pool->label);
     page_text_cell(out, TONE_PLAIN, shown->workload->label);
     page_number_cell(out, shown->workers, CHART_NUMBER);
     page_text_cell(out, status_tone(shown->status), status->str);
-    page_sorted_cell(out, scored ? (double)shown->rank : NAN, scored ? rank : "–");
+    page_sorted_cell(out, ranked ? (double)shown->rank : NAN, ranked ? rank : "–");
     page_number_cell(out, shown->throughput.value, CHART_NUMBER);
     page_number_cell(out, shown->samples->len > 1 ? shown->throughput.low : NAN, CHART_NUMBER);
     page_number_cell(out, shown->samples->len > 1 ? shown->throughput.high : NAN, CHART_NUMBER);
@@ -53,22 +53,14 @@ static void add_cell(page *out, const cell *shown, bool latency)
 void present_table(page *out, const GPtrArray *runs)
 {
     bool latency = has_latency(runs), several = runs->len > 1;
-    const char *const headings[] = {"#Run",
-                                    "Pool",
-                                    "Workload",
-                                    "#Workers",
-                                    "Status",
-                                    "#Rank",
-                                    "#Tasks a second",
-                                    "#Low",
-                                    "#High",
-                                    "#Of the best",
-                                    "#CPU a task",
-                                    "#Peak memory",
-                                    "#Samples",
-                                    latency ? "#Latency p50" : NULL,
-                                    "#Latency p99",
-                                    NULL};
+    const char *const headings[] = {"#Run",         "Pool",
+                                    "Workload",     "#Workers",
+                                    "Status",       "#Rank",
+                                    "#Tasks/s",     "#Low",
+                                    "#High",        "#Of the best",
+                                    "#CPU a task",  "#Peak memory",
+                                    "#Samples",     latency ? "#Latency p50" : NULL,
+                                    "#Latency p99", NULL};
     page_section(out, "All cells");
     page_html(out,
               "<p class=\"muted\">Medians. Low and high bound the throughput's interval. Ranks "

@@ -49,7 +49,7 @@ static void add_throughput(page *out, const contest *among)
     for (guint i = 0; i < among->cells->len; i++) {
         const cell *next = among->cells->pdata[i];
         chart_point point = cell_point(next, "tasks_per_second");
-        g_autofree char *tie = next->tied ? g_strdup_printf("tie #%u", next->rank) : NULL;
+        g_autofree char *tie = cell_ties(next) ? g_strdup_printf("tie #%u", next->rank) : NULL;
         point.note = tie;
         chart_add(bars, &point);
     }
@@ -84,21 +84,22 @@ static void add_scaling(page *out, const workload_contests *group)
                                             NULL, workers, THROUGHPUT_AXIS});
     for (guint i = 0; i < group->contests->len; i++) {
         const contest *among = group->contests->pdata[i];
-        for (guint j = 0; j < among->cells->len; j++) {
-            chart_point point = cell_point(among->cells->pdata[j], "tasks_per_second");
+        for (guint j = 0; j < among->planned->len; j++) {
+            chart_point point = cell_point(among->planned->pdata[j], "tasks_per_second");
             point.x = among->workers;
             chart_add(lines, &point);
         }
     }
     const cell *best = contest_leader(first);
     if (best) {
-        g_autofree char *label = g_strdup_printf("ideal: %s's rate on %u, in proportion",
-                                                 best->pool->label, first->workers);
+        g_autofree char *label =
+            g_strdup_printf("ideal: %s on %u worker%s, scaled", best->pool->label, first->workers,
+                            plural(first->workers));
         chart_add_guide(lines, CHART_SLOPE, best->throughput.value / first->workers, label);
     }
     if (last->oversubscribed) {
         unsigned cpus = ((cell *)last->cells->pdata[0])->machine->usable_cpus;
-        g_autofree char *label = g_strdup_printf("oversubscribed: %u CPU%s", cpus, plural(cpus));
+        g_autofree char *label = g_strdup_printf("oversubscribed (%u CPU%s)", cpus, plural(cpus));
         chart_add_guide(lines, CHART_BEYOND_X, cpus, label);
     }
 }
@@ -122,7 +123,7 @@ static void add_percentiles(page *out, const contest *among, const char *histogr
     for (guint i = 0; i < among->cells->len; i++) {
         for (guint j = 0; j < G_N_ELEMENTS(statistics); j++) {
             g_autofree char *measure = g_strdup_printf("%s_%s_ns", stem, statistics[j][0]);
-            chart_point point = cell_point(among->cells->pdata[i], measure);
+            chart_point point = cell_point(among->planned->pdata[i], measure);
             point.x = j + 1;
             point.x_label = statistics[j][1];
             chart_add(lines, &point);
@@ -138,8 +139,8 @@ static void present_workload(page *out, const workload_contests *group)
     page_finding(out, TONE_PLAIN, topic, "%s", finding);
 
     page_section(out, group->workload->label);
-    if (*group->workload->settings)
-        page_html(out, "<p class=\"muted\">%s</p>\n", group->workload->settings);
+    g_autofree char *settings = g_strdelimit(g_strdup(group->workload->settings), ":", ' ');
+    page_html(out, "<p class=\"settings\">%s</p>\n", settings);
     add_throughput(out, among);
     add_cpu_cost(out, among);
     add_scaling(out, group);
@@ -150,13 +151,13 @@ static void present_workload(page *out, const workload_contests *group)
 
 static void add_column(chart *heat_map, const contest *among)
 {
-    for (guint i = 0; i < among->cells->len; i++) {
-        const cell *next = among->cells->pdata[i];
-        chart_add(
-            heat_map,
-            &(chart_point){next->pool->label, among->workload->label, .value = next->ratio_to_best,
-                           .note = next->tied && next->rank == 1 ? "tie" : NULL,
-                           .failure = i < among->scored ? NULL : cell_status_name(next->status)});
+    for (guint i = 0; i < among->planned->len; i++) {
+        const cell *next = among->planned->pdata[i];
+        chart_add(heat_map,
+                  &(chart_point){
+                      next->pool->label, among->workload->label, .value = next->ratio_to_best,
+                      .note = cell_ties(next) && next->rank == 1 ? "tie" : NULL,
+                      .failure = next->status == CELL_OK ? NULL : cell_status_name(next->status)});
     }
 }
 
@@ -170,8 +171,10 @@ static void add_heat_maps(page *out, contest *const *contests, guint count)
     for (guint i = 0; i < count; i++) {
         if (i % HEAT_MAP_COLUMNS == 0) {
             heat_map = chart_new(&(chart_spec){
-                CHART_HEAT_MAP, name, title, "Throughput as a share of the best in its column.",
-                .value = {"A tie cannot be told apart from the best.", CHART_SHARE}});
+                CHART_HEAT_MAP, name, title,
+                "A tie is a cell that the samples cannot tell from the best.",
+                .value = {"median tasks a second, as a share of the best in the column",
+                          CHART_SHARE}});
             page_chart(out, heat_map);
         }
         add_column(heat_map, contests[i]);

@@ -6,6 +6,7 @@
 static void contest_free(contest *self)
 {
     g_ptr_array_unref(self->cells);
+    g_ptr_array_unref(self->planned);
     g_free(self);
 }
 
@@ -39,11 +40,15 @@ static const contest *choose_featured(const GPtrArray *contests)
 
 static contest *contest_new(GPtrArray *cells)
 {
-    g_ptr_array_sort(cells, cell_compare_fastest_first);
     const cell *first = cells->pdata[0];
     contest *self = g_new(contest, 1);
-    *self = (contest){first->workload, first->workers, cell_oversubscribed(first),
+    *self = (contest){first->workload,
+                      first->workers,
+                      cell_oversubscribed(first),
+                      g_ptr_array_copy(cells, NULL, NULL),
+                      0,
                       g_ptr_array_ref(cells)};
+    g_ptr_array_sort(self->cells, cell_compare_fastest_first);
     for (guint i = 0; i < cells->len; i++)
         self->scored += ((cell *)cells->pdata[i])->status == CELL_OK;
     return self;
@@ -82,6 +87,19 @@ const cell *contest_leader(const contest *among)
         if (!cell_is_baseline(among->cells->pdata[i]))
             return among->cells->pdata[i];
     return among->scored > 0 ? among->cells->pdata[0] : NULL;
+}
+
+bool enough_samples(guint left, guint right)
+{
+    g_autofree double *split = g_new(double, left + right);
+    for (guint i = 0; i < left + right; i++)
+        split[i] = i;
+    return left > 0 && stats_differ(split, left, split + left, right);
+}
+
+bool cell_ties(const cell *ranked)
+{
+    return ranked->tied && enough_samples(ranked->samples->len, ranked->samples->len);
 }
 
 char *workers_text(const contest *among)

@@ -11,7 +11,8 @@ typedef struct contest {
     unsigned workers;
     bool oversubscribed;
     GPtrArray *cells;
-    guint scored; /* how many are CELL_OK */
+    guint scored;       /* how many are CELL_OK */
+    GPtrArray *planned; /* the same cells in the order of the plan */
 } contest;
 
 typedef struct workload_contests {
@@ -30,6 +31,12 @@ bool cell_is_baseline(const cell *scored);
 
 /* The fastest that is not a baseline, if there is one. NULL if none has a score. */
 const cell *contest_leader(const contest *among);
+
+/* With very few samples a side, not even the cleanest split would count as a difference. */
+bool enough_samples(guint left, guint right);
+
+/* It shares its rank, and not merely for want of samples. */
+bool cell_ties(const cell *ranked);
 
 /* Equal for equal settings, however they were written. */
 char *choice_key(const choice *chosen);

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 
 #define SMALLEST_SCALE 0.64 /* a wider chart scrolls, since its text could not be read */
-#define WIDEST_IN_A_PAIR 640
+#define WIDEST_IN_A_PAIR 720
 
 typedef struct copier {
     GString *out;

@@ -13,7 +13,7 @@ if (format eq "svg") {
 if (format eq "png") {
     set terminal pngcairo size 2 * width, 2 * height noenhanced font text_font \
         fontscale 1.5 linewidth 2 background background
-    symbol_size = 1.9 * marker_size
+    symbol_size = 2.9 * marker_size
 }
 if (format eq "pdf") {
     set terminal pdfcairo size width / 96.0, height / 96.0 noenhanced font text_font \

@@ -30,5 +30,6 @@ guide_ink(n) = 0x444a50 + int(n)
 
 # A heat map's fill and text, for a share from 0 to 1.
 mix(from, to, share) = int(from + (to - from) * share)
-heat(share) = mix(240, 8, share) * 65536 + mix(246, 81, share) * 256 + mix(252, 156, share)
-heat_ink(share) = share > 0.66 ? paper : ink
+blue(depth) = mix(240, 8, depth) * 65536 + mix(246, 81, depth) * 256 + mix(252, 156, depth)
+heat(share) = blue(abs(share) ** 0.7)
+heat_ink(share) = share > 0.58 ? paper : ink

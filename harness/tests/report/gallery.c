@@ -25,7 +25,7 @@ static const char *const awkward[] = {
     "it's \"so\" \\n\\",
     "a_b^c {/Symbol d} @e 100% %s",
     "&#x3c; & &amp; # ;",
-    "=1+1",
+    "=1+1 #1 '2 \"3 `4",
     "池子 größe\ttab\nline \xff",
     "WWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWW"};
 

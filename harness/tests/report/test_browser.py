@@ -12,6 +12,7 @@ HOSTILE_NAME = "</script><b>x"
 
 ADAPTER = """
 #include <poolbench/backend.h>
+#include <stdlib.h>
 static int state;
 static void *create(const pb_config *config) { (void)config; return &state; }
 static pb_status submit(void *pool, pb_task_fn fn, void *arg) { (void)pool; %s return PB_OK; }
@@ -81,8 +82,8 @@ class BrowserTest(CommandTest):
         rows = read_csv(self.folder / "out/results.csv")
         rows.sort(key=lambda row: float(row["tasks_per_second"]))
         slowest_first = [(row["pool"], row["workers"]) for row in rows]
-        self.assertEqual(self.sort_by("Tasks a second"), slowest_first)
-        self.assertEqual(self.sort_by("Tasks a second"), slowest_first[::-1])
+        self.assertEqual(self.sort_by("Tasks/s"), slowest_first)
+        self.assertEqual(self.sort_by("Tasks/s"), slowest_first[::-1])
         by_name = [pool for pool, _ in self.sort_by("Pool")]
         self.assertEqual(by_name[::2], [HOSTILE_NAME, "linked", "ring"])
         self.assertEqual(browser.problems, [])
@@ -95,9 +96,9 @@ class BrowserTest(CommandTest):
         self.assertEqual(browser.problems, [])
 
     def test_failed_cells_are_named_and_sort_last(self):
-        self.browser.open(self.run_with_own_pool("fn(arg); fn(arg);", status=1))
-        self.assertIn(f"{HOSTILE_NAME} gave a wrong result", self.browser.texts("#findings li")[0])
-        self.assertIn("wrong", self.browser.texts("svg text"))
+        self.browser.open(self.run_with_own_pool("(void)fn, (void)arg; abort();", status=1))
+        self.assertIn(f"{HOSTILE_NAME} crashed", self.browser.texts("#findings li")[0])
+        self.assertIn("crashed", self.browser.texts("svg text"))
         reasons = [row["reason"] for row in read_csv(self.folder / "out/results.csv")]
         self.assertCountEqual(self.browser.texts(".reasons dd"), filter(None, reasons))
         for _ in ("ascending", "descending"):
@@ -117,7 +118,7 @@ class BrowserTest(CommandTest):
 
         labels = [text.replace("\u2060", "") for text in self.browser.texts("svg text")]
         for name in ("`touch ran`", 'it\'s "so" \\n\\', "a_b^c {/Symbol d} @e 100% %s",
-                     "&#x3c; & &amp; # ;", "=1+1"):
+                     "&#x3c; & &amp; # ;", "=1+1 #1 '2 \"3 `4"):
             self.assertIn(name, labels)
         self.assertEqual(list(self.folder.rglob("ran")), [])
 

@@ -13,6 +13,12 @@ from support import POOLBENCH, CommandTest, read_csv, read_json
 SMALL_RUN = ("run", "--pools", "ring,linked", "--workers", "2", "--samples", "1")
 
 
+def shapes(svg):
+    """All but the groups, whose unused attributes depend on what gnuplot drew before."""
+    elements = ElementTree.parse(svg).iter()
+    return [(each.attrib, each.text) for each in elements if not each.tag.endswith("}g")]
+
+
 class ReportTest(CommandTest):
     def make_up(self, name, pools=2, workloads=1, worker_counts=2, *cpu):
         tool = Path(POOLBENCH).with_name("made-up-run")
@@ -37,11 +43,10 @@ class ReportTest(CommandTest):
         self.assertEqual(kinds, {"heat", "throughput", "cpu", "trade", "scaling"})
         for script in scripts:
             svg = script.with_suffix(".svg")
-            drawn = svg.read_bytes()
-            ElementTree.fromstring(drawn)
+            drawn = shapes(svg)
             svg.unlink()
             again = subprocess.run(["gnuplot", script.name], cwd=script.parent, capture_output=True)
-            self.assertEqual((again.stderr, svg.read_bytes()), (b"", drawn))
+            self.assertEqual((again.stderr, shapes(svg)), (b"", drawn))
             self.assertEqual(script.with_suffix(".png").read_bytes()[1:4], b"PNG")
             self.assertEqual(script.with_suffix(".pdf").read_bytes()[:4], b"%PDF")
 
@@ -97,7 +102,7 @@ class ReportTest(CommandTest):
 
     def test_an_unfinished_run_is_reported_as_such(self):
         with self.start(*SMALL_RUN[:-1], "1000", "--workloads", "empty", "--out", "run") as running:
-            journal = self.folder / "run/samples.jsonl"
+            journal = self.folder / "run/journal.jsonl"
             self.wait_until(
                 lambda: journal.exists() and journal.read_text().count("wall_ns") > 3,
                 "some samples are saved",
