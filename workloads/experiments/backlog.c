@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 enum { TASKS, SETTLE };
-enum { STAMP_EVERY = 256, STUCK_SECONDS = 2 };
+enum { STAMP_EVERY = 256, STUCK_SECONDS = 1 };
 
 static const pb_option options[] = {
     [TASKS] = {"tasks", PB_OPTION_INTEGER, 1, 1e9, "20000", "how many are queued at once"},
@@ -34,6 +34,7 @@ typedef struct backlog {
 /* The drain is timed from inside, since waking a thread takes as long as a thousand tasks do. A
  * task's argument is its number, so these cannot be in the state. */
 static _Atomic(int64_t) drain_start_ns, drain_end_ns;
+static uint64_t last_number;
 
 static const char *resolve(const pb_value *values, workload_demands *demands)
 {
@@ -84,7 +85,8 @@ static void run_task(void *arg)
 {
     uint64_t number = (uintptr_t)arg;
     tally_task(number);
-    if (number % STAMP_EVERY == 0)
+    /* Both ends of the line read the clock, and enough between them for any other order. */
+    if (number % STAMP_EVERY == 0 || number == last_number)
         atomic_store_explicit(&drain_end_ns, clock_now_ns(), memory_order_relaxed);
 }
 
@@ -94,6 +96,7 @@ static void set_up(workload_run *run)
     sem_init(&self->held, 0, 0);
     sem_init(&self->gate, 0, 0);
     self->expected = tally_of_numbers((uint64_t)run->options[TASKS].integer);
+    last_number = self->expected.count - 1;
     self->bytes_before = resident_bytes();
     self->pool = workload_new_pool(run, (pb_config){0});
 }
@@ -108,12 +111,11 @@ static void hold_workers(backlog *self, unsigned workers)
     }
 }
 
-/* Numbers count down, so that the last task in line is one that reads the clock. */
 static void fill(backlog *self, uint64_t tasks)
 {
     for (self->queued = 0; self->queued < tasks; self->queued++) {
         atomic_store_explicit(&self->submits, self->queued + 1, memory_order_relaxed);
-        if (pb_submit(self->pool, run_task, (void *)(uintptr_t)(tasks - 1 - self->queued)) != PB_OK)
+        if (pb_submit(self->pool, run_task, (void *)(uintptr_t)self->queued) != PB_OK)
             return;
     }
 }
