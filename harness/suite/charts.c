@@ -104,7 +104,8 @@ static void add_timelines(GPtrArray *charts, const view *shown, const group *cel
         const sample *typical = cell_typical_sample(line_cell(pool, 0));
         if (!typical || !typical->events || typical->events->len == 0)
             continue;
-        g_autofree char *subtitle = g_strjoin(" ", pool->name, cells->setting, NULL);
+        g_autofree char *subtitle =
+            g_strconcat(pool->name, *cells->setting ? ", " : "", cells->setting, NULL);
         g_autofree char *file = g_strjoin(" ", name, pool->name, NULL);
         chart *drawn = start_chart(charts, shown, file, subtitle);
         for (unsigned j = 0; j < typical->events->len; j++)

@@ -131,9 +131,10 @@ static suite_verdict inquire(GStrvBuilder *evidence, const view *asked, const gr
         inquiry_say(&self, SUITE_UNTOLD, "the pools in question did not run");
 
     g_autofree char *topic = topic_of(asked);
-    g_autofree char *sentence = g_strdup_printf("%s%s%s: %s.", topic, *cells->setting ? " " : "",
-                                                cells->setting, clauses->str);
-    if (g_ascii_islower(sentence[1]) || sentence[1] == ' ')
+    g_autofree char *sentence =
+        *cells->setting ? g_strdup_printf("%s (%s): %s.", topic, cells->setting, clauses->str)
+                        : g_strdup_printf("%s: %s.", topic, clauses->str);
+    if (!g_ascii_isdigit(sentence[1])) /* p99 stays as it is */
         sentence[0] = g_ascii_toupper(sentence[0]);
     g_strv_builder_add(evidence, sentence);
     return self.verdict;

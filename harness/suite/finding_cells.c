@@ -183,8 +183,8 @@ static void compare_with_rivals(inquiry *self, const line *pool)
             hardest = rival;
     }
     inquiry_say(self, verdict_against(asked, pool, hardest),
-                "%s has %s and %s has %s, a ratio of %s", pool->name, own.text, hardest->name,
-                unit_format(unit, value_of(asked, hardest)).text,
+                "%s for %s and %s for %s, a ratio of %s", own.text, pool->name,
+                unit_format(unit, value_of(asked, hardest)).text, hardest->name,
                 estimate_format(CHART_FACTOR, ratio_to(asked, pool, hardest)).text);
 }
 

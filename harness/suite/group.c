@@ -81,15 +81,12 @@ static bool is_common(const GArray *members, int trait)
     return true;
 }
 
-/* Joins the member's traits that are `chosen`, each after its lead-in. */
-static char *describe(const member *one, const bool *chosen, const char *const *lead_ins,
-                      const char *separator)
+static char *describe(const member *one, const bool *chosen)
 {
     GString *text = g_string_new("");
     for (int trait = 0; trait < TRAITS; trait++)
         if (chosen[trait] && one->traits[trait])
-            g_string_append_printf(text, "%s%s%s", text->len ? separator : "", lead_ins[trait],
-                                   one->traits[trait]);
+            g_string_append_printf(text, "%s%s", text->len ? ", " : "", one->traits[trait]);
     return g_string_free(text, FALSE);
 }
 
@@ -123,7 +120,11 @@ static line *line_for(group *self, const view *shown, const place *where)
     return added;
 }
 
-/* Cells with no x go last. */
+static double x_at(const GPtrArray *cells, unsigned index, const metric *x)
+{
+    return metric_estimate(x, cells->pdata[index]).value;
+}
+
 static int by_x(const void *a, const void *b, void *x)
 {
     double left = fmin(metric_estimate(x, *(cell *const *)a).value, INFINITY);
@@ -131,18 +132,28 @@ static int by_x(const void *a, const void *b, void *x)
     return (left > right) - (left < right);
 }
 
+static int by_falling_index(const void *a, const void *b) { return cell_compare_indices(b, a); }
+
+/* Noise could shuffle an x that is measured, so that one keeps the steps of the sweep. */
+static void order_along(GPtrArray *cells, const metric *x)
+{
+    if (metric_is_planned(x, cells->pdata[0]))
+        g_ptr_array_sort_with_data(cells, by_x, (metric *)x);
+    else if (x_at(cells, 0, x) > x_at(cells, cells->len - 1, x))
+        g_ptr_array_sort(cells, by_falling_index);
+}
+
 static void sort_lines(const GPtrArray *groups, const metric *x)
 {
     for (unsigned i = 0; i < groups->len; i++) {
         const group *each = groups->pdata[i];
         for (unsigned j = 0; j < each->lines->len; j++)
-            g_ptr_array_sort_with_data(((line *)each->lines->pdata[j])->cells, by_x, (metric *)x);
+            order_along(((line *)each->lines->pdata[j])->cells, x);
     }
 }
 
 GPtrArray *groups_of(const results *run, const view *shown, bool all_pools)
 {
-    static const char *const bare[TRAITS] = {"", ""}, *const worded[TRAITS] = {"on ", "with "};
     g_autoptr(GArray) members = select_members(run, shown, all_pools);
     bool parts[TRAITS], shared[TRAITS];
     for (int trait = 0; trait < TRAITS; trait++) {
@@ -154,11 +165,11 @@ GPtrArray *groups_of(const results *run, const view *shown, bool all_pools)
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
     for (unsigned i = 0; i < members->len; i++) {
         const member *each = &g_array_index(members, member, i);
-        g_autofree char *name = describe(each, parts, bare, ", ");
+        g_autofree char *name = describe(each, parts);
         group *home = g_hash_table_lookup(by_name, name);
         if (!home) {
             home = g_new(group, 1);
-            *home = (group){describe(each, shared, worded, " "), g_steal_pointer(&name),
+            *home = (group){describe(each, shared), g_steal_pointer(&name),
                             g_ptr_array_new_with_free_func((GDestroyNotify)line_free)};
             g_hash_table_insert(by_name, home->name, home);
             g_ptr_array_add(groups, home);

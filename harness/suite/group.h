@@ -13,7 +13,7 @@ typedef struct line {
 } line;
 
 typedef struct group {
-    char *setting;    /* what its cells share: "on cpu:grain=1us with 2 workers"; may be "" */
+    char *setting;    /* what its cells share: "cpu:grain=1us, 2 workers"; may be "" */
     char *name;       /* what sets it apart from the other groups; "" if it is alone */
     GPtrArray *lines; /* of line */
 } group;

@@ -88,7 +88,7 @@ static void a_threshold_is_judged_by_the_whole_interval(void **state)
     expect(THRESHOLD "of = ring\nmax = 1.01us\n", flat, SUITE_UNTOLD, "needs at most 1.01 us");
     expect(THRESHOLD "of = ring\nmin = 2us\n", flat, SUITE_FAILS, "needs at least 2 us");
     expect(THRESHOLD "max = 2us\n", flat, SUITE_FAILS, "array 3 us");
-    expect(THRESHOLD, flat, SUITE_MEASURED, "on cpu with 1 worker");
+    expect(THRESHOLD, flat, SUITE_MEASURED, "Wall (cpu, 1 worker)");
 }
 
 static void what_was_not_measured_never_holds(void **state)
@@ -110,7 +110,7 @@ static void a_ratio_is_judged_against_the_hardest_rival(void **state)
     expect(RATIO "of = array\nagainst = ring\nmin = 2\n", flat, SUITE_HOLDS, "a ratio of 3 (");
     expect(RATIO "of = array\nagainst = ring\nmin = 3\n", flat, SUITE_UNTOLD, "a ratio of 3 (");
     expect(RATIO "of = ring\nagainst = array, linked\nmax = 0.5\n", flat, SUITE_FAILS,
-           "linked has 1 us, a ratio of 1 (");
+           "1 us for linked, a ratio of 1 (");
     expect(RATIO "of = ring\nagainst = linked\nmin = 1\n", overhead, SUITE_UNTOLD, "no rival");
 }
 
