@@ -41,7 +41,7 @@ void journal_close(journal *log)
  * next sample. */
 static gboolean append(journal *log, const json_t *entry, GError **error)
 {
-    g_autofree char *text = json_dumps(entry, JSON_COMPACT);
+    g_autofree char *text = json_dumps(entry, JSON_COMPACT | JSON_DIGITS);
     g_autofree char *line = g_strconcat(text ? text : "", "\n", NULL);
     size_t length = strlen(line);
     for (size_t done = 0; done < length;) {

@@ -3,18 +3,11 @@
 #include "measure/choice.h"
 #include "measure/describe.h"
 #include "source/source.h"
+#include "suite/library.h"
 #include "suite/suite.h"
 #include "support/arguments.h"
 #include "support/table.h"
 #include "workload.h"
-
-static table *new_listing(void)
-{
-    table *rows = table_new();
-    table_column(rows, "", COLUMN_TEXT);
-    table_column(rows, "", COLUMN_TEXT);
-    return rows;
-}
 
 static void add_options(table *rows, const json_t *options)
 {
@@ -77,27 +70,58 @@ static void add_workloads(table *rows)
     }
 }
 
-exit_status list_command(int argc, char **argv)
+static gboolean print_everything(const source_options *source, GError **error)
 {
-    g_autoptr(GOptionContext) context = g_option_context_new(NULL);
-    g_option_context_set_summary(context,
-                                 "Show the pools, workloads and suites, with their options.");
-    g_option_context_set_description(context, "Examples:\n"
-                                              "  poolbench list\n"
-                                              "  poolbench list --source my_pool.c");
-    g_auto(source_options) source = {0};
-    source_options_add(&source, context);
-    g_autoptr(GError) error = NULL;
-    g_autoptr(table) rows = new_listing();
+    g_autoptr(table) rows = table_new();
+    table_column(rows, "", COLUMN_TEXT);
+    table_column(rows, "", COLUMN_TEXT);
     table_heading(rows, "Pools, with their options and defaults (--pools NAME:OPTION=VALUE,...)");
-    if (!arguments_parse(context, (const GOptionEntry *const[]){NULL}, 0, &argc, &argv, &error) ||
-        (source.files && !add_own_pool(rows, &source, &error)))
-        return print_error(error);
+    if (source->files && !add_own_pool(rows, source, error))
+        return FALSE;
     add_our_pools(rows);
     table_heading(rows, "Workloads (--workloads NAME:OPTION=VALUE,...)");
     add_workloads(rows);
     table_heading(rows, "Suites (--suite NAME)");
     table_print(rows);
     suite_list();
-    return EXIT_OK;
+    return TRUE;
+}
+
+static gboolean print_names(const char *kind, GError **error)
+{
+    static const char *const kinds[] = {"pools", "workloads", "suites", NULL};
+    static char **(*const listers[])(void) = {pool_names, workload_names, library_names};
+    for (size_t i = 0; kinds[i]; i++) {
+        if (!*kind || !g_str_has_prefix(kinds[i], kind))
+            continue;
+        g_auto(GStrv) names = listers[i]();
+        for (char **name = names; *name; name++)
+            g_print("%s\n", *name);
+        return TRUE;
+    }
+    return fail_unknown(error, "kind", kind, kinds);
+}
+
+exit_status list_command(int argc, char **argv)
+{
+    g_autofree char *kind = NULL;
+    const GOptionEntry entries[] = {
+        {"names", 0, 0, G_OPTION_ARG_STRING, &kind,
+         "Only the names of the pools, workloads or suites, for scripts", "KIND"},
+        {NULL}};
+    g_autoptr(GOptionContext) context = g_option_context_new(NULL);
+    g_option_context_set_summary(context,
+                                 "Show the pools, workloads and suites, with their options.");
+    g_option_context_set_description(context, "Examples:\n"
+                                              "  poolbench list\n"
+                                              "  poolbench list --source my_pool.c\n"
+                                              "  poolbench list --names pools");
+    g_auto(source_options) source = {0};
+    source_options_add(&source, context);
+    g_autoptr(GError) error = NULL;
+    if (arguments_parse(context, (const GOptionEntry *const[]){entries, NULL}, 0, &argc, &argv,
+                        &error) &&
+        (kind ? print_names(kind, &error) : print_everything(&source, &error)))
+        return EXIT_OK;
+    return print_error(error);
 }

@@ -84,8 +84,8 @@ static sample *watch_own_workload(const cell *target, sampling how, bool timelin
     return taken;
 }
 
-/* The watcher's own record of a task does not survive being run twice. Where it has crashed, a plain
- * sample can name the real fault. */
+/* The watcher's own record of a task does not survive being run twice. Where it has crashed, a
+ * plain sample can name the real fault. */
 static sample *explain_crash(const cell *target, const sampling *how, sample *crash)
 {
     sample *plain = take_sample(target, how);

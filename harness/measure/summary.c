@@ -141,15 +141,27 @@ static void print_legend(const results *run)
         print_wrapped(0, "* oversubscribed: more workers than usable CPUs.");
 }
 
+/* What a pool cannot do seldom depends on the workers, so it is said once for each workload. */
+static char *reason_line(const cell *shown)
+{
+    g_autofree char *name =
+        shown->status == CELL_UNSUPPORTED
+            ? g_strdup_printf("%s/%s", shown->pool->label, shown->workload->name)
+            : cell_name(shown);
+    return g_strdup_printf("%s %s: %s", cell_status_name(shown->status), name, shown->reason);
+}
+
 static void print_reasons(const results *run)
 {
+    g_autoptr(GHashTable) said = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     bool too_slow = false;
     for (unsigned i = 0; i < run->cells->len; i++) {
         const cell *shown = run->cells->pdata[i];
         if (cell_is_open(shown))
             continue;
-        g_autofree char *name = cell_name(shown);
-        print_wrapped(0, "%s %s: %s", cell_status_name(shown->status), name, shown->reason);
+        char *line = reason_line(shown);
+        if (g_hash_table_add(said, line))
+            print_wrapped(0, "%s", line);
         too_slow |= shown->status == CELL_TOO_SLOW;
     }
     if (too_slow)

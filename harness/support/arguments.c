@@ -6,15 +6,16 @@
 
 #define MOST_SECONDS 1e7
 
-static gboolean fail_unknown_option(GError **error, const GOptionEntry *const *entries,
-                                    const char *argument)
+/* A context shows its options only through its help. */
+static gboolean fail_unknown_option(GError **error, GOptionContext *context, const char *argument)
 {
+    g_autofree char *help = g_option_context_get_help(context, TRUE, NULL);
+    g_autoptr(GRegex) option = g_regex_new("^  (?:-., )?(--[a-z-]+)", G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-    for (; *entries; entries++)
-        for (const GOptionEntry *entry = *entries; entry->long_name; entry++)
-            if (*entry->long_name && !(entry->flags & G_OPTION_FLAG_HIDDEN))
-                g_ptr_array_add(names, g_strconcat("--", entry->long_name, NULL));
-    g_ptr_array_add(names, g_strdup("--help"));
+    for (g_regex_match(option, help, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL))
+        g_ptr_array_add(names, g_match_info_fetch(match, 1));
     g_ptr_array_add(names, NULL);
     g_autofree char *name = g_strndup(argument, strcspn(argument, "="));
     return fail_unknown(error, "option", name, (const char *const *)names->pdata);
@@ -35,7 +36,7 @@ gboolean arguments_parse(GOptionContext *context, const GOptionEntry *const *ent
             break;
         }
         if (words[i][0] == '-' && words[i][1])
-            return fail_unknown_option(error, entries, words[i]);
+            return fail_unknown_option(error, context, words[i]);
     }
     words[*argc] = NULL;
     if (*argc - 1 > most_operands)

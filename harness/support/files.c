@@ -23,7 +23,7 @@ gboolean write_file(const char *folder, const char *name, const char *data, gssi
 
 gboolean write_json(const char *folder, const char *name, const json_t *value, GError **error)
 {
-    g_autofree char *text = json_dumps(value, JSON_INDENT(1) | JSON_REAL_PRECISION(15));
+    g_autofree char *text = json_dumps(value, JSON_INDENT(1) | JSON_DIGITS);
     if (!text)
         return fail(error, EXIT_UNCHECKED, "cannot write %s: out of memory", name);
     g_autofree char *line = g_strconcat(text, "\n", NULL);

@@ -6,6 +6,9 @@
 
 #include <jansson.h>
 
+/* Enough for any measurement, and few enough that 0.1 is written as 0.1. */
+#define JSON_DIGITS JSON_REAL_PRECISION(15)
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 
 /* Replaces FOLDER/NAME whole or not at all, and creates the folders in `name`. A `length` of -1

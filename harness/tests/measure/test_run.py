@@ -157,6 +157,7 @@ class BadInput(RunTest):
             ([*plan(), "--shard", "0/2"], "--shard"),
             ([*plan(), "--limit", "nan"], "--limit"),
             ([*plan(), "--smaples", "2"], "did you mean '--samples'"),
+            ([*plan(), "--sorce=a.c"], "did you mean '--source'"),
             ([*plan(), "stray"], "stray"),
             ([*plan(), "--resume", "out"], "--resume"),
             (["run", "--resume", "."], "holds no run"),
@@ -174,6 +175,10 @@ class Information(RunTest):
             self.assertRegex(text, rf"(?m)^ *{name} ")
         self.assertRegex(text, r"fanout=\d")
         self.assertLessEqual(max(map(len, text.splitlines())), 80)
+
+    def test_names_for_scripts(self):
+        for kind, name in (("pools", "ring"), ("workloads", "cpu"), ("suite", "sleepers")):
+            self.assertIn(name, self.poolbench("list", "--names", kind).stdout.splitlines())
 
     def test_version_and_help(self):
         self.assertRegex(self.poolbench("--version").stdout, r"^poolbench \d+\.\d+\.\d+\n$")
