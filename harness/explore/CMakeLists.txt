@@ -1,0 +1,5 @@
+target_sources(harness PRIVATE engine.c)
+poolbench_runtime_files(explore-sources src/explore ${CMAKE_CURRENT_SOURCE_DIR} start/*.[ch] prelude.h)
+include(Library.cmake)
+poolbench_runtime_target(explore explore)
+add_dependencies(harness explore explore-sources)

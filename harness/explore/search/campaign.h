@@ -1,0 +1,10 @@
+/* Shares a child's time among scenarios and strategies, until a fault or a limit. */
+#ifndef HARNESS_EXPLORE_SEARCH_CAMPAIGN_H
+#define HARNESS_EXPLORE_SEARCH_CAMPAIGN_H
+
+#include "explore/search/run.h"
+
+/* Reports the coverage. On true, the last schedule had a fault, in `settings->scene`. */
+bool campaign_finds_fault(const protocol_request *request, run_settings *settings);
+
+#endif

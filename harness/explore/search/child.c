@@ -1,0 +1,80 @@
+/* The child program: a search that ends in a pass or one finding, or a replay. */
+#include "explore/core/image.h"
+#include "explore/memory/shadow.h"
+#include "explore/search/campaign.h"
+#include "explore/search/guard.h"
+#include "explore/search/minimise.h"
+#include "explore/search/referee.h"
+#include "explore/search/report.h"
+#include "explore/search/token.h"
+#include "explore/start/start.h"
+
+#include <stdio.h>
+
+static script schedule;
+
+static void replay(const protocol_request *request, run_settings *settings)
+{
+    if (!token_read(request->replay, &schedule))
+        protocol_refuse("the schedule in this token is not one of explore's");
+    guard_start(!request->trap);
+    outcome.trap = request->trap;
+    settings->scene = request->scenarios[0];
+    settings->stale_loads = true; /* only the script asks for any */
+    bool found = report_schedule(settings, &schedule);
+    if (!found && outcome.verdict == VERDICT_ABANDONED)
+        protocol_unchecked(outcome.message);
+    if (!found && choices.taken.count < schedule.count)
+        protocol_remark("The schedule no longer fits the pool, which must have changed. Run the "
+                        "whole check again.");
+    protocol_covered(settings->scene, 1, -1);
+}
+
+/* To need membarrier is no fault, in a pool that makes no promise to do without it. */
+static bool needs_membarrier(const protocol_request *request, run_settings settings)
+{
+    if (subject.offers & NEEDS_LIBRARY)
+        return false;
+    settings.scene = request->scenarios[0];
+    settings.membarrier = MEMBARRIER_REFUSED;
+    return run_schedule(&settings, NULL) != VERDICT_PASSED && world.membarrier_asked;
+}
+
+static void report_fault(const run_settings *settings)
+{
+    symptom seen = last_symptom();
+    char cause[sizeof outcome.message + 256];
+    snprintf(cause, sizeof cause,
+             "a schedule failed (%s), but does not replay: the pool depends on something that "
+             "explore does not control, such as an uninitialised variable or rdtsc in assembly",
+             outcome.message);
+    script_copy(&schedule, &choices.taken);
+    minimise(settings, seen, &schedule);
+    if (!referee_confirms(settings, seen, &schedule) || !report_schedule(settings, &schedule))
+        protocol_unchecked(cause);
+}
+
+static void search(const protocol_request *request, run_settings *settings)
+{
+    referee_start();
+    guard_start(true);
+    if (needs_membarrier(request, *settings))
+        settings->membarrier = MEMBARRIER_GRANTED;
+    if (campaign_finds_fault(request, settings))
+        report_fault(settings);
+}
+
+EXPORT(_Noreturn void, explore_main, int argc, char **argv, void (*caller)(int, char **),
+       bool built_by_gcc)
+{
+    plain_reads_may_be_atomic = built_by_gcc;
+    runs_prepare(caller);
+    const protocol_request *request = protocol_begin(argc, argv, NEEDS_FAILURES);
+    image_save_statics();
+    run_settings settings = {.stale_loads = request->weak_memory};
+    if (request->replay)
+        replay(request, &settings);
+    else
+        search(request, &settings);
+    protocol_end();
+}

@@ -1,0 +1,93 @@
+#include "explore/search/minimise.h"
+
+#include "explore/core/scheduler.h"
+#include "explore/search/random.h"
+
+#include <string.h>
+
+#define HASTY_LIVELOCK_EFFORT ((uint64_t)1 << 17)
+#define MINIMISING_EFFORT ((uint64_t)60 << 20)
+#define FRESH_STARTS 400
+
+typedef struct minimiser {
+    run_settings settings;
+    symptom wanted;
+    uint64_t spent;
+} minimiser;
+
+run_settings hasty_settings(const run_settings *settings, symptom wanted)
+{
+    run_settings hasty = *settings;
+    if (wanted.kind == FINDING_LIVELOCK || wanted.kind == FINDING_LEAK)
+        hasty.livelock_effort = HASTY_LIVELOCK_EFFORT;
+    return hasty;
+}
+
+static bool still_fails(minimiser *self, chooser strategy)
+{
+    bool fails = reproduces(&self->settings, strategy, self->wanted);
+    self->spent += run_cost();
+    return fails;
+}
+
+static bool has_effort_left(const minimiser *self) { return self->spent < MINIMISING_EFFORT; }
+
+static bool try_without(minimiser *self, script *best, size_t start, size_t length)
+{
+    static script shorter;
+    size_t end = start + length < best->count ? start + length : best->count;
+    script_copy(&shorter, best);
+    memmove(&shorter.deviations[start], &shorter.deviations[end],
+            (best->count - end) * sizeof(deviation));
+    shorter.count -= end - start;
+    if (!still_fails(self, follow(&shorter)))
+        return false;
+    script_copy(best, &choices.taken);
+    return true;
+}
+
+/* Delta debugging (Zeller and Hildebrandt, 2002). Short runs of deviations are tried at every
+ * offset, since a switch away and the switch back must go together. */
+static void shrink(minimiser *self, script *best)
+{
+    for (size_t before = SIZE_MAX; best->count < before;) {
+        before = best->count;
+        for (size_t length = before; length > 0; length = length > 4 ? length / 2 : length - 1)
+            for (size_t start = 0; start < best->count && has_effort_left(self);)
+                if (!try_without(self, best, start, length))
+                    start += length > 4 ? length : 1;
+    }
+}
+
+/* A stale load that the fault does not need would mislead most. */
+static size_t complexity(const script *schedule)
+{
+    size_t total = 0;
+    for (size_t i = 0; i < schedule->count; i++) {
+        const deviation *one = &schedule->deviations[i];
+        total += one->kind == CHOICE_STALE      ? 6U
+                 : one->kind == CHOICE_SURPRISE ? 4U
+                 : one->kind == CHOICE_SCENARIO ? 1U + (one->answer > 1)
+                                                : 2U;
+    }
+    return total;
+}
+
+void minimise(const run_settings *settings, symptom wanted, script *faulty)
+{
+    static script best, other;
+    minimiser self = {hasty_settings(settings, wanted), wanted, 0};
+    script_copy(&best, faulty);
+    shrink(&self, &best);
+    for (uint64_t seed = 0; seed < FRESH_STARTS && best.count > 1 && has_effort_left(&self);
+         seed++) {
+        if (!still_fails(&self, seed % 2 ? near_to(&best, seed) : at_random(seed, 40, 0)))
+            continue;
+        script_copy(&other, &choices.taken);
+        shrink(&self, &other);
+        if (complexity(&other) < complexity(&best))
+            script_copy(&best, &other);
+    }
+    if (!self.settings.livelock_effort || reproduces(settings, follow(&best), wanted))
+        script_copy(faulty, &best);
+}
