@@ -111,12 +111,20 @@ static int scopes_at(Dwarf_Die *unit, Dwarf_Addr address, Dwarf_Die **scopes)
     return count;
 }
 
-static void add_frames(locator *self, guint64 return_address, GStrvBuilder *frames)
+static gboolean is_scenario_code(const locator *self, Dwarf_Die *unit)
+{
+    (void)self;
+    const char *name = dwarf_diename(unit);
+    return name && strstr(name, "/verify/scenarios/") && !g_str_has_suffix(name, "/trial.c");
+}
+
+static void add_frames(locator *self, guint64 return_address,
+                       gboolean (*is_shown)(const locator *, Dwarf_Die *), GStrvBuilder *frames)
 {
     const char *file;
     int line;
     Dwarf_Die *unit = find_call(self, return_address, &file, &line), *scopes = NULL;
-    if (!unit || !is_pool_code(self, unit))
+    if (!unit || !is_shown(self, unit))
         return;
     Dwarf_Files *files = NULL;
     dwarf_getsrcfiles(unit, &files, NULL);
@@ -145,8 +153,20 @@ char **locate_frames(locator *self, const guint64 *return_addresses, size_t coun
 {
     g_autoptr(GStrvBuilder) frames = g_strv_builder_new();
     for (size_t i = 0; i < count; i++)
-        add_frames(self, return_addresses[i], frames);
+        add_frames(self, return_addresses[i], is_pool_code, frames);
     return g_strv_builder_end(frames);
+}
+
+char **locate_thread(locator *self, const guint64 *return_addresses, size_t count)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    char **frames = locate_frames(self, return_addresses, count);
+    for (size_t i = 0; i < count && !*frames; i++) {
+        add_frames(self, return_addresses[i], is_scenario_code, builder);
+        g_strfreev(frames);
+        frames = g_strv_builder_end(builder);
+    }
+    return frames;
 }
 
 const char *locate_symbol(locator *self, guint64 address)

@@ -15,6 +15,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(locator, locator_free)
 /* "file:line in function" for each frame in the pool's code, inlined ones too, innermost first. */
 char **locate_frames(locator *self, const guint64 *return_addresses, size_t count);
 
+/* The same, or else the line of the scenario, for a thread that is outside the pool's code. */
+char **locate_thread(locator *self, const guint64 *return_addresses, size_t count);
+
 /* "file:line", or NULL. */
 char *locate_call(locator *self, guint64 return_address);
 

@@ -49,9 +49,7 @@ static char *tidy_title(const char *title)
         g_regex_new("^\\s*(==\\d+==)?| at 0x[0-9a-f]+| here:$|:$", G_REGEX_RAW, 0, NULL);
     g_autoptr(GRegex) locks = g_regex_new(" \\(mutexes: .*\\)", G_REGEX_RAW, 0, NULL);
     g_autofree char *quiet = g_regex_replace_literal(noise, title, -1, 0, "", 0, NULL);
-    char *tidy = g_regex_replace_literal(locks, quiet, -1, 0, ", holding a mutex", 0, NULL);
-    return has(tidy, "Sanitizer|^Hint|^The signal|^$") ? (g_free(tidy), g_strdup("it happens"))
-                                                       : tidy;
+    return g_regex_replace_literal(locks, quiet, -1, 0, ", holding a mutex", 0, NULL);
 }
 
 /* Reads the frames that follow `title`, and returns the line after them. */
@@ -63,7 +61,8 @@ static char **read_stack(const char *title, char **line, locator *places, fault 
         if (count < MOST_FRAMES) /* printed as the call's address, which is before the return's */
             addresses[count++] = g_ascii_strtoull(strchr(*line, ' '), NULL, 16) + 1;
     if (found->steps->len < MOST_STACKS && !has(title, "created (by|at)|via sleep")) {
-        g_autofree char *text = tidy_title(title);
+        gboolean is_untitled = has(title, "Sanitizer|Hint|The signal|^$");
+        g_autofree char *text = is_untitled ? g_strdup("The fault") : tidy_title(title);
         story_add(found->steps, "", text, locate_frames(places, addresses, count));
     }
     return line;
@@ -82,6 +81,7 @@ void sanitizer_report_read(const char *report, locator *places, fault *found)
                                                     : line + 1;
     const story_line *first = found->steps->len ? found->steps->pdata[0] : NULL;
     const char *where = first ? first->frames[0] : NULL;
-    found->message = g_strdup_printf("%s reports %s%s%s", reporter, what, where ? " at " : "",
-                                     where ? where : "");
+    found->message = g_strdup_printf("%s reports %s%s%s%s", reporter,
+                                     has(what ? what : "", "^[A-Z]+$") ? "SIG" : "", what,
+                                     where ? " at " : "", where ? where : "");
 }

@@ -120,8 +120,11 @@ static void read_story_line(reading *now, char **fields)
     for (; words[count] && *words[count]; count++)
         addresses[count] = number(words[count]);
     g_autofree char *text = locate_in_text(now->places, fields[2]);
-    story_add(g_str_equal(fields[0], RECORD_STEP) ? now->found->steps : now->found->threads,
-              fields[1], text, locate_frames(now->places, addresses, count));
+    if (g_str_equal(fields[0], RECORD_STEP))
+        story_add(now->found->steps, fields[1], text, locate_frames(now->places, addresses, count));
+    else
+        story_add(now->found->threads, fields[1], text,
+                  locate_thread(now->places, addresses, count));
 }
 
 static void read_remark(reading *now, char **fields)

@@ -14,6 +14,7 @@
 
 /* To the pool, a shorter sleep is only a slower machine. */
 #define LONGEST_SLEEP_NS 1000000
+#define LONGEST_POLL_SECONDS 3
 
 void call_was_reached(uintptr_t caller)
 {
@@ -66,9 +67,6 @@ WRAP_WAIT(int, pthread_barrier_wait, (pthread_barrier_t *b), (b), b, "a barrier"
 WRAP_WAIT(int, sem_wait, (sem_t *s), (s), s, "a semaphore", false)
 WRAP_WAIT(int, sem_timedwait, (sem_t *s, const struct timespec *until), (s, until), s,
           "a semaphore, with a time limit", true)
-WRAP_WAIT(int, pthread_cond_timedwait,
-          (pthread_cond_t *c, pthread_mutex_t *m, const struct timespec *until), (c, m, until), c,
-          "a condition, with a time limit", true)
 WRAP_WAIT(int, pthread_cond_clockwait,
           (pthread_cond_t *c, pthread_mutex_t *m, clockid_t id, const struct timespec *until),
           (c, m, id, until), c, "a condition, with a time limit", true)
@@ -105,6 +103,39 @@ WRAP(int, pthread_cond_wait, (pthread_cond_t * condition, pthread_mutex_t *mutex
     int error = __real_pthread_cond_wait(condition, mutex);
     wait_is_over();
     return error;
+}
+
+/* A pool that polls by timing out would make every run crawl, so such a wait wakes spuriously. A
+ * longer one stays as it is, since it may be hiding a lost wake-up. The condition's clock cannot be
+ * asked for, but only one clock is near `until`. */
+static bool shorten(struct timespec *until)
+{
+    for (clockid_t clock = CLOCK_REALTIME; clock <= CLOCK_MONOTONIC && jitter_is_on(); clock++) {
+        struct timespec now;
+        clock_gettime(clock, &now);
+        double left = (double)until->tv_sec - (double)now.tv_sec +
+                      (double)(until->tv_nsec - now.tv_nsec) / 1e9;
+        if (left > 0.02 && left < LONGEST_POLL_SECONDS) {
+            long ns = now.tv_nsec + 10 * LONGEST_SLEEP_NS;
+            *until = (struct timespec){now.tv_sec + ns / 1000000000, ns % 1000000000};
+            return true;
+        }
+    }
+    return false;
+}
+
+WRAP(int, pthread_cond_timedwait,
+     (pthread_cond_t * condition, pthread_mutex_t *mutex, const struct timespec *until))
+{
+    SHOW_CALLER();
+    call_was_reached(CALLER);
+    before_using(condition);
+    struct timespec limit = *until;
+    bool is_shortened = limit.tv_nsec < 1000000000 && shorten(&limit);
+    wait_begins("a condition, with a time limit", true, HERE);
+    int error = __real_pthread_cond_timedwait(condition, mutex, &limit);
+    wait_is_over();
+    return is_shortened && error == ETIMEDOUT ? 0 : error;
 }
 
 WRAP(int, pthread_cond_destroy, (pthread_cond_t * condition))
