@@ -124,8 +124,8 @@ static void decide(contest *self, double threshold)
     else
         self->verdict = CHANGE_INCONCLUSIVE;
 
-    /* More CPU time is excused if wall time turns out faster, so that must be known first. */
-    bool may_be_excused = self->verdict == CHANGE_SLOWER && wall.low < below;
+    /* More CPU time is excused if wall time turns out faster, so go on while it leans that way. */
+    bool may_be_excused = self->verdict == CHANGE_SLOWER && wall.low < below && wall.value < 1;
     self->settled = self->verdict != CHANGE_INCONCLUSIVE && !may_be_excused;
 }
 
@@ -172,6 +172,7 @@ static void judge_unpaired(contest *self, const judging_rules *rules, size_t eno
 {
     for (time_kind kind = 0; kind < TIME_KINDS; kind++)
         self->ratio[kind] = ratio_with_drift(self, kind, rules, enough);
+    self->unpaired = isfinite(self->ratio[WALL].high);
     decide(self, rules->threshold);
 }
 

@@ -39,7 +39,8 @@ typedef struct contest {
     change verdict;
     char *reason;               /* where the ratios do not explain the verdict; else NULL */
     estimate ratio[TIME_KINDS]; /* new time / old time */
-    bool settled;               /* more samples would add nothing */
+    bool unpaired; /* the intervals rest on an allowance for drift, and promise no coverage */
+    bool settled;  /* more samples would add nothing */
 
     /* What the schedule goes by. */
     unsigned attempts; /* at a pair */

@@ -8,7 +8,7 @@
 
 #include <math.h>
 
-enum { CELL, VERDICT, WALL_RATIO, CPU_RATIO, SAMPLES, OLD_TIME, NEW_TIME, COLUMNS };
+enum { CELL, VERDICT, WALL_RATIO, CPU_RATIO, SAMPLES, TIMES, COLUMNS };
 
 static const struct {
     const char *title;
@@ -19,19 +19,20 @@ static const struct {
     {"wall ratio", COLUMN_NUMBER},
     {"CPU ratio", COLUMN_NUMBER},
     {"samples", COLUMN_NUMBER | COLUMN_OPTIONAL},
-    {"old", COLUMN_NUMBER | COLUMN_OPTIONAL},
-    {"new", COLUMN_NUMBER | COLUMN_OPTIONAL},
+    {"wall time", COLUMN_NUMBER | COLUMN_OPTIONAL},
 };
 
-static char *ratio_text(estimate ratio)
+static char *ratio_text(const contest *each, time_kind kind)
 {
+    estimate ratio = each->ratio[kind];
     int decimals = ratio.value < 0.01 ? 5 : ratio.value < 10 ? 3 : 1;
+    const char *brackets = each->unpaired ? "()" : "[]";
     if (isnan(ratio.value))
         return g_strdup("-");
     if (isinf(ratio.high))
-        return g_strdup_printf("%.*f [no interval]", decimals, ratio.value);
-    return g_strdup_printf("%.*f [%.*f, %.*f]", decimals, ratio.value, decimals, ratio.low,
-                           decimals, ratio.high);
+        return g_strdup_printf("%.*f (no interval)", decimals, ratio.value);
+    return g_strdup_printf("%.*f %c%.*f, %.*f%c", decimals, ratio.value, brackets[0], decimals,
+                           ratio.low, decimals, ratio.high, brackets[1]);
 }
 
 static char **row_of(const contest *each)
@@ -41,11 +42,11 @@ static char **row_of(const contest *each)
     size_t new = contest_samples(each, NEW);
     row[CELL] = g_strdup(each->name);
     row[VERDICT] = g_strdup(change_name(each->verdict));
-    row[WALL_RATIO] = ratio_text(each->ratio[WALL]);
-    row[CPU_RATIO] = ratio_text(each->ratio[CPU]);
+    row[WALL_RATIO] = ratio_text(each, WALL);
+    row[CPU_RATIO] = ratio_text(each, CPU);
     row[SAMPLES] = old == new ? g_strdup_printf("%zu", old) : g_strdup_printf("%zu, %zu", old, new);
-    row[OLD_TIME] = g_strdup(format_duration(contest_median(each, WALL, OLD)).text);
-    row[NEW_TIME] = g_strdup(format_duration(contest_median(each, WALL, NEW)).text);
+    row[TIMES] = g_strdup_printf("%s to %s", format_duration(contest_median(each, WALL, OLD)).text,
+                                 format_duration(contest_median(each, WALL, NEW)).text);
     return row;
 }
 
@@ -65,12 +66,23 @@ static GPtrArray *remarks_of(const comparison *whole)
 
 static char *legend_of(const comparison *whole)
 {
-    g_autofree char *confidence =
-        g_strdup_printf(" All intervals hold together with %s confidence.",
-                        format_percent(COMPARE_CONFIDENCE).text);
-    return g_strdup_printf("A ratio is new time / old time, and the threshold is %s.%s",
-                           format_percent(whole->rules.threshold).text,
-                           comparison_is_interleaved(whole) ? confidence : "");
+    bool paired = false;
+    bool unpaired = false;
+    for (guint i = 0; i < whole->contests->len; i++) {
+        const contest *each = whole->contests->pdata[i];
+        paired |= !each->unpaired && isfinite(each->ratio[WALL].high);
+        unpaired |= each->unpaired;
+    }
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "A ratio is new time / old time, and the threshold is %s.",
+                    format_percent(whole->rules.threshold).text);
+    if (paired)
+        g_string_append_printf(text, " The intervals in [ ] hold together with %s confidence.",
+                               format_percent(COMPARE_CONFIDENCE).text);
+    if (unpaired && comparison_is_interleaved(whole))
+        g_string_append(text, " Those in ( ) are rough, from too few samples: raise --budget, or "
+                              "name fewer cells.");
+    return g_string_free(text, FALSE);
 }
 
 void output_print(const comparison *whole)
@@ -166,6 +178,7 @@ static json_t *contest_to_json(const contest *each, const judging_rules *rules)
         json_object_set_new(record, which == OLD ? "old_samples" : "new_samples",
                             json_integer((json_int_t)contest_samples(each, which)));
     }
+    json_object_set_new(record, "rough", json_boolean(each->unpaired));
     /* Jansson sets no key for a NULL value. */
     json_object_set_new(record, "wall", times_to_json(each, WALL));
     json_object_set_new(record, "cpu", times_to_json(each, CPU));

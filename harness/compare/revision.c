@@ -98,30 +98,38 @@ static char *map_path(const revision *self, side which, const char *path)
 
 static bool exists(const char *path) { return g_file_test(path, G_FILE_TEST_EXISTS); }
 
-/* A path is the operand of a flag that takes one, or a word that names a file. */
+#define FOLDER_FLAGS "-I", "-L", "-isystem", "-iquote", "-idirafter"
+
+/* Whether a word with no dash is a path. A folder may be gone from the working tree by now. */
+static bool is_path_operand(const char *previous, const char *word)
+{
+    if (g_strv_contains(WORDS("-D", "-U", "-l", "-u", "-x", "-z", "-soname"), previous))
+        return false;
+    return exists(word) || g_strv_contains(WORDS(FOLDER_FLAGS), previous);
+}
+
+/* The length of a flag that has a path joined to it, or 0. */
+static size_t joined_flag_length(const char *word)
+{
+    for (const char *const *flag = WORDS(FOLDER_FLAGS); *flag; flag++)
+        if (g_str_has_prefix(word, *flag) && word[strlen(*flag)])
+            return strlen(*flag);
+    /* These can also take a name to search for, or $ORIGIN. */
+    const char *const *others =
+        WORDS("-include", "-imacros", "-rpath=", "-rpath-link=", "--version-script=", "@");
+    for (const char *const *flag = others; *flag; flag++)
+        if (g_str_has_prefix(word, *flag) && exists(word + strlen(*flag)))
+            return strlen(*flag);
+    return 0;
+}
+
 static char *map_word(const revision *self, side which, const char *previous, const char *word)
 {
-    const char *const *path_flags = WORDS("-I", "-L", "-isystem", "-iquote", "-idirafter", "-rpath",
-                                          "-rpath=", "-rpath-link=", "--version-script=", "@");
-    const char *const *file_flags = WORDS("-include", "-imacros");
-    if (previous && g_strv_contains(path_flags, previous))
-        return map_path(self, which, word);
-    if (*word != '-' && g_file_test(word, G_FILE_TEST_IS_REGULAR) &&
-        g_strcmp0(previous, "-D") != 0 && g_strcmp0(previous, "-l") != 0)
-        return map_path(self, which, word);
-
-    size_t prefix = 0;
-    for (const char *const *flag = path_flags; *flag; flag++)
-        if (g_str_has_prefix(word, *flag))
-            prefix = MAX(prefix, strlen(*flag));
-    /* These also search the include path, so they name a place only if the file is there. */
-    for (const char *const *flag = file_flags; *flag; flag++)
-        if (g_str_has_prefix(word, *flag) && exists(word + strlen(*flag)))
-            prefix = strlen(*flag);
-    if (prefix == 0 || !word[prefix] || word[prefix] == '$' || g_str_equal(word, "-rpath-link"))
+    size_t flag_length = joined_flag_length(word);
+    if (flag_length == 0 && (*word == '-' || !is_path_operand(previous, word)))
         return g_strdup(word);
-    g_autofree char *path = map_path(self, which, word + prefix);
-    return g_strdup_printf("%.*s%s", (int)prefix, word, path);
+    g_autofree char *path = map_path(self, which, word + flag_length);
+    return g_strdup_printf("%.*s%s", (int)flag_length, word, path);
 }
 
 static char **map_words(const revision *self, side which, char **words)
@@ -136,7 +144,7 @@ static char **map_words(const revision *self, side which, char **words)
             }
             mapped[i] = g_strjoinv(",", parts);
         } else {
-            mapped[i] = map_word(self, which, i ? words[i - 1] : NULL, words[i]);
+            mapped[i] = map_word(self, which, i ? words[i - 1] : "", words[i]);
         }
     }
     return mapped;

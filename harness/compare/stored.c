@@ -91,8 +91,12 @@ static gboolean plan_fresh_run(stored_plan *plan, side fresh, GError **error)
     bool any_pool = has_one_pool(cells);
     for (guint i = 0; i < cells->len; i++) {
         const cell *each = cells->pdata[i];
-        if ((any_pool || same_pool(each->pool, live->pool)) &&
-            !results_plan_cell(live->stored, live->pool, each->workload, each->workers, error))
+        if (!any_pool && !same_pool(each->pool, live->pool))
+            continue;
+        /* Chosen anew, so that a default that has changed since shows as another task size. */
+        g_autoptr(choice) workload = choose_workload(each->workload->label, error);
+        if (!workload ||
+            !results_plan_cell(live->stored, live->pool, workload, each->workers, error))
             return FALSE;
     }
     g_ptr_array_extend(plan->cells[fresh], live->stored->cells, NULL, NULL);

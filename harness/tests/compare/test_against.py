@@ -107,7 +107,8 @@ class Against(CompareTest):
         self.archive("")
         self.commit({"pool.c": "void step(void);\n" + adapter("step()")})
         self.archive(CRASH)
-        for flags in ("-Llib -lstep", "lib/libstep.a", "-Wl,-L,lib -lstep"):
+        for flags in ("-Llib -lstep", "lib/libstep.a", "-Wl,-L,lib,-rpath,$ORIGIN -lstep",
+                      "-Xlinker -L -Xlinker lib -lstep"):
             with self.subTest(flags):
                 self.assert_only_new_crashes("--source", "pool.c", "--ldflags", flags)
 

@@ -53,10 +53,11 @@ class LiveSides(CompareTest):
         self.compare("inline", "inline", *ONE_CELL, "--budget", "0.0001", status=3)
         self.assertIn("Could not check", self.printed)
 
-    def test_require_decision(self):
-        options = ["--threshold", "0", "--budget", "0.3", "--require-decision"]
-        result = self.compare("inline", "inline", *ONE_CELL, *options, status=3)
-        self.assert_verdicts(result, "inconclusive")
+    def test_an_inconclusive_cell_passes_unless_a_decision_is_required(self):
+        sides = self.files(adapter(create='config->workers > 1 ? abort(), "" : ""'), adapter())
+        options = ["--workloads", "empty:tasks=10", "--workers", "1,2", *LOOSE]
+        self.assert_verdicts(self.compare(*sides, *options, status=0), "same", "inconclusive")
+        self.compare(*sides, *options, "--require-decision", status=3)
 
     def test_no_supported_cell_exits_2(self):
         flat = adapter().replace("PB_LACKS_PARALLELISM", "PB_LACKS_NESTED_SUBMIT")
@@ -80,10 +81,10 @@ class LiveSides(CompareTest):
             self.assertNotIn("<b>|*x", (self.folder / "out" / name).read_text())
 
     def test_an_interrupt_keeps_what_was_measured_and_is_no_pass(self):
-        marked = adapter('close(creat("started", 0600))')
+        marked = adapter(f'close(creat("started", 0600)); {SLEEP}')
         side = self.write("mine.c", "#include <fcntl.h>\n" + marked)
-        options = ["--threshold", "0", "--budget", "200", "--out", "out"]
-        with self.start("compare", side, side, *ONE_CELL, *options) as process:
+        options = ["--workloads", "empty:tasks=100000", "--budget", "200", "--out", "out"]
+        with self.start("compare", side, side, *options) as process:
             self.wait_until((self.folder / "started").exists, "a sample runs")
             process.send_signal(signal.SIGINT)
             process.communicate()
