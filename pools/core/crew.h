@@ -11,8 +11,7 @@ typedef struct pb__thread pb__thread;
 typedef struct pb__crew {
     pb_config config;
     char name[16];
-    /* Relaxed, pairing with nothing: they publish no data, and threads leave only on destroy, so a
-     * submission that races with shutdown is served whichever way it goes. */
+    /* Relaxed, pairing with nothing: they publish no data. */
     atomic_bool stopped, cancelled;
 
     alignas(PB__LINE) pthread_mutex_t lock; /* guards the rest */
@@ -48,6 +47,7 @@ void pb__crew_shutdown(void *pool, pb_shutdown_mode mode);
 bool pb__crew_is_inside(void *pool);
 void pb__crew_counters(void *pool, pb_counters *counters);
 
+/* The core refuses submissions itself. This is for outside threads that are past that point. */
 static inline bool pb__crew_refuses(pb__crew *crew)
 {
     return PB__UNLIKELY(atomic_load_explicit(&crew->stopped, memory_order_relaxed)) &&

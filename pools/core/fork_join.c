@@ -28,14 +28,19 @@ void pb__enter_as_task(pb_status (*submit)(void *, pb_task_fn, void *), void *se
         root.fn(root.arg);
 }
 
+static pb_status submit_to_pool(void *pool, pb_task_fn fn, void *arg)
+{
+    return pb_submit(pool, fn, arg);
+}
+
 void pb_enter(pb_pool *pool, pb_task_fn root, void *arg)
 {
-    if (pool->backend.is_inside && pool->backend.is_inside(pool->self))
+    if (pb__known_inside(pool))
         root(arg);
     else if (pool->backend.enter)
         pool->backend.enter(pool->self, root, arg);
     else
-        pb__enter_as_task(pool->dispatch.submit, pool->dispatch.submit_self, (pb__task){root, arg});
+        pb__enter_as_task(submit_to_pool, pool, (pb__task){root, arg});
 }
 
 static bool should_offer(pb_pool *pool)

@@ -54,7 +54,6 @@ void pb__monitor_wait_idle(void *pool)
 
 void pb__monitor_close(pb__monitor *monitor)
 {
-    pb__crew_shutdown(monitor, PB_DRAIN);
     pthread_mutex_lock(&monitor->lock);
     await_idle(monitor);
     monitor->closed = true;

@@ -87,8 +87,6 @@ PB__INLINE void pb__monitor_serve(pb__monitor *monitor, pb__task (*take)(void *p
                                         pb_submit_options options)                                 \
     {                                                                                              \
         pb__monitor *monitor = pool;                                                               \
-        if (pb__crew_refuses(&monitor->crew))                                                      \
-            return PB_STOPPED;                                                                     \
         pthread_mutex_lock(&monitor->lock);                                                        \
         pb_status status = put(pool, (pb__task){fn, arg}, options);                                \
         if (status == PB_OK)                                                                       \

@@ -27,26 +27,34 @@ static void thread_stopping(void *pool, unsigned index)
     config->on_thread_stop(config->context, index);
 }
 
-static pb_status cannot_submit(void *self, pb_task_fn fn, void *arg)
-{
-    (void)self, (void)fn, (void)arg;
-    return PB_UNSUPPORTED;
-}
-
 static bool needs_tracker(const pb_backend *backend, const pb_config *config)
 {
     return backend->submit && (!backend->wait_idle || config->count_tasks ||
                                (!backend->shutdown && config->on_discard));
 }
 
+static bool refuses(pb_pool *pool)
+{
+    /* Relaxed, pairing with nothing: threads leave only on destroy, so a submission that races with
+     * shutdown is served whichever way it goes. */
+    return __atomic_load_n(&pool->dispatch.route, __ATOMIC_RELAXED) == &pool->stopped_route &&
+           !pb__known_inside(pool) && !(pool->tracker && pb__tracker_is_inside(pool->tracker));
+}
+
+static pb_status submit_by_default(void *pool, pb_task_fn fn, void *arg)
+{
+    return pb_submit_with(pool, fn, arg, (pb_submit_options){0});
+}
+
 static void bind_dispatch(pb_pool *pool)
 {
     const pb_backend *backend = &pool->backend;
+    pool->stopped_route = (struct pb__route){submit_by_default, pool};
+    pool->open_route = backend->submit && !pool->tracker
+                           ? (struct pb__route){backend->submit, pool->self}
+                           : pool->stopped_route;
     pool->dispatch = (struct pb__dispatch){
-        .submit = pool->tracker     ? pb__tracker_submit
-                  : backend->submit ? backend->submit
-                                    : cannot_submit,
-        .submit_self = pool->tracker ? pool->tracker : pool->self,
+        .route = &pool->open_route,
         .join = backend->join ? backend->join : pb__generic_join,
         .join_self = backend->join ? pool->self : pool,
     };
@@ -112,12 +120,16 @@ pb_status pb_pool_create(pb_pool **pool, const char *design, const pb_config *co
 
 pb_status pb_pool_shutdown(pb_pool *pool, pb_shutdown_mode mode)
 {
-    if (pool->backend.shutdown)
-        pool->backend.shutdown(pool->self, mode);
-    else if (pool->tracker)
-        pb__tracker_shutdown(pool->tracker, mode);
-    else
+    const pb_backend *backend = &pool->backend;
+    bool knows_outsiders = backend->is_inside || (pool->tracker && !backend->shutdown);
+    if (!backend->shutdown && !(mode == PB_CANCEL ? pool->tracker != NULL : knows_outsiders))
         return PB_UNSUPPORTED;
+    if (knows_outsiders)
+        __atomic_store_n(&pool->dispatch.route, &pool->stopped_route, __ATOMIC_RELAXED);
+    if (backend->shutdown)
+        backend->shutdown(pool->self, mode);
+    else if (mode == PB_CANCEL)
+        pb__tracker_cancel(pool->tracker);
     return PB_OK;
 }
 
@@ -150,8 +162,12 @@ pb_status pb__backend_submit(pb_pool *pool, pb__task task, pb_submit_options opt
 pb_status pb_submit_with(pb_pool *pool, pb_task_fn fn, void *arg, pb_submit_options options)
 {
     pb__task task = {fn, arg};
-    return pool->tracker ? pb__tracker_submit_with(pool->tracker, task, options)
-                         : pb__backend_submit(pool, task, options);
+    pb_status status = refuses(pool)   ? PB_STOPPED
+                       : pool->tracker ? pb__tracker_submit(pool->tracker, task, options)
+                                       : pb__backend_submit(pool, task, options);
+    if (pool->tracker)
+        pb__tracker_count_submission(pool->tracker, status);
+    return status;
 }
 
 void pb_pool_counters(pb_pool *pool, pb_counters *counters)

@@ -10,6 +10,7 @@ typedef struct pb__tracker pb__tracker;
 
 struct pb_pool {
     struct pb__dispatch dispatch;
+    struct pb__route open_route, stopped_route;
     pb_backend backend;
     pb_promises promises;
     pb_config config;
@@ -36,7 +37,12 @@ void pb__discard(void *pool, pb_task_fn fn, void *arg);
 /* Submits straight to the backend. */
 pb_status pb__backend_submit(pb_pool *pool, pb__task task, pb_submit_options options);
 
-/* Whether the backend can tell that the calling thread is not one of its own. */
+/* Both are false if the backend cannot tell whether the calling thread is one of its own. */
+static inline bool pb__known_inside(pb_pool *pool)
+{
+    return pool->backend.is_inside && pool->backend.is_inside(pool->self);
+}
+
 static inline bool pb__known_outside(pb_pool *pool)
 {
     return pool->backend.is_inside && !pool->backend.is_inside(pool->self);

@@ -23,7 +23,6 @@ void pb__scheduler_wait_idle(void *pool)
 
 void pb__scheduler_stop(pb__scheduler *scheduler)
 {
-    pb__crew_shutdown(scheduler, PB_DRAIN);
     pb__scheduler_wait_idle(scheduler);
     pb__parking_close(&scheduler->parking);
     pb__crew_destroy(&scheduler->crew);

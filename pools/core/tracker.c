@@ -6,8 +6,8 @@ enum { SUBMITTED, COMPLETED, REJECTED, DISCARDED, COUNT_KINDS };
 
 struct pb__tracker {
     pb_pool *pool;
-    /* Relaxed, pairing with nothing: neither the flags nor the counts publish data. */
-    atomic_bool stopped, cancelled;
+    /* Relaxed, pairing with nothing: neither the flag nor the counts publish data. */
+    atomic_bool cancelled;
     alignas(PB__LINE) _Atomic(uint64_t) counts[COUNT_KINDS];
     /* Reaches zero only under `lock`, so a waiter that sees zero may free the tracker. */
     atomic_size_t pending;
@@ -82,10 +82,8 @@ static void finish(pb__errand *errand, bool discarded)
     retire(tracker);
 }
 
-static pb_status wrap_and_submit(pb__tracker *tracker, pb__task task, pb_submit_options options)
+pb_status pb__tracker_submit(pb__tracker *tracker, pb__task task, pb_submit_options options)
 {
-    if (atomic_load_explicit(&tracker->stopped, memory_order_relaxed) && running_for != tracker)
-        return PB_STOPPED;
     tracked_task *tracked = malloc(sizeof *tracked);
     if (!tracked)
         return PB_NO_MEMORY;
@@ -101,17 +99,7 @@ static pb_status wrap_and_submit(pb__tracker *tracker, pb__task task, pb_submit_
     return status;
 }
 
-pb_status pb__tracker_submit_with(pb__tracker *tracker, pb__task task, pb_submit_options options)
-{
-    pb_status status = wrap_and_submit(tracker, task, options);
-    count(tracker, status == PB_OK ? SUBMITTED : REJECTED);
-    return status;
-}
-
-pb_status pb__tracker_submit(void *tracker, pb_task_fn fn, void *arg)
-{
-    return pb__tracker_submit_with(tracker, (pb__task){fn, arg}, (pb_submit_options){0});
-}
+bool pb__tracker_is_inside(const pb__tracker *tracker) { return running_for == tracker; }
 
 void pb__tracker_wait_idle(pb__tracker *tracker)
 {
@@ -122,11 +110,14 @@ void pb__tracker_wait_idle(pb__tracker *tracker)
     pthread_mutex_unlock(&tracker->lock);
 }
 
-void pb__tracker_shutdown(pb__tracker *tracker, pb_shutdown_mode mode)
+void pb__tracker_cancel(pb__tracker *tracker)
 {
-    atomic_store_explicit(&tracker->stopped, true, memory_order_relaxed);
-    if (mode == PB_CANCEL)
-        atomic_store_explicit(&tracker->cancelled, true, memory_order_relaxed);
+    atomic_store_explicit(&tracker->cancelled, true, memory_order_relaxed);
+}
+
+void pb__tracker_count_submission(pb__tracker *tracker, pb_status status)
+{
+    count(tracker, status == PB_OK ? SUBMITTED : REJECTED);
 }
 
 void pb__tracker_counters(pb__tracker *tracker, pb_counters *counters)

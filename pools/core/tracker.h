@@ -7,10 +7,11 @@
 
 pb__tracker *pb__tracker_create(pb_pool *pool);
 void pb__tracker_destroy(pb__tracker *tracker);
-pb_status pb__tracker_submit(void *tracker, pb_task_fn fn, void *arg);
-pb_status pb__tracker_submit_with(pb__tracker *tracker, pb__task task, pb_submit_options options);
+pb_status pb__tracker_submit(pb__tracker *tracker, pb__task task, pb_submit_options options);
+bool pb__tracker_is_inside(const pb__tracker *tracker);
 void pb__tracker_wait_idle(pb__tracker *tracker);
-void pb__tracker_shutdown(pb__tracker *tracker, pb_shutdown_mode mode);
+void pb__tracker_cancel(pb__tracker *tracker);
+void pb__tracker_count_submission(pb__tracker *tracker, pb_status status);
 void pb__tracker_counters(pb__tracker *tracker, pb_counters *counters);
 
 #endif

@@ -48,8 +48,6 @@ static pb_status submit(void *self, pb_task_fn fn, void *arg)
 {
     deque_pool *pool = self;
     pb__task task = {fn, arg};
-    if (pb__crew_refuses(&pool->scheduler.crew))
-        return PB_STOPPED;
     bool pushed = pb__here.pool == pool
                       ? pb__chase_lev_push(&((worker *)pb__here.worker)->deque, task)
                       : pb__global_push(&pool->global, task);

@@ -147,8 +147,6 @@ static pb_status submit(void *self, pb_task_fn fn, void *arg)
 {
     elastic_pool *pool = self;
     pb__task task = {fn, arg};
-    if (pb__crew_refuses(&pool->monitor.crew))
-        return PB_STOPPED;
     pthread_mutex_lock(&pool->monitor.lock);
     pb_status status = admit(pool, task);
     if (status == PB_REJECTED && pool->limits.policy != ABORT) {

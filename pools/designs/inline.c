@@ -21,8 +21,6 @@ static void destroy(void *pool)
 
 static pb_status submit(void *pool, pb_task_fn fn, void *arg)
 {
-    if (pb__crew_refuses(pool))
-        return PB_STOPPED;
     pb__crew_run_in_caller(pool, (pb__task){fn, arg});
     return PB_OK;
 }

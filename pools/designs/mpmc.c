@@ -24,8 +24,6 @@ static bool has_work(void *pool) { return pb__mpmc_has_work(&((mpmc_pool *)pool)
 static pb_status submit(void *self, pb_task_fn fn, void *arg)
 {
     mpmc_pool *pool = self;
-    if (pb__crew_refuses(&pool->scheduler.crew))
-        return PB_STOPPED;
     if (!pb__mpmc_push(&pool->tasks, (pb__task){fn, arg}))
         return PB_REJECTED;
     pb__parking_notify(&pool->scheduler.parking);

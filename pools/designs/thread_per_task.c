@@ -33,8 +33,6 @@ static pb_status submit(void *self, pb_task_fn fn, void *arg)
 {
     spawner *pool = self;
     pb__monitor *monitor = &pool->monitor;
-    if (pb__crew_refuses(&monitor->crew))
-        return PB_STOPPED;
     pthread_mutex_lock(&monitor->lock);
     bool room = monitor->running++ < pool->max;
     pthread_mutex_unlock(&monitor->lock);

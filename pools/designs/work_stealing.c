@@ -74,8 +74,6 @@ PB__INLINE bool push_back(worker *self, pb__task task)
 
 PB__OUT_OF_LINE static pb_status submit_from_outside(stealing_pool *pool, pb__task task)
 {
-    if (pb__crew_refuses(&pool->scheduler.crew))
-        return PB_STOPPED;
     if (!pb__global_push(&pool->global, task))
         return PB_NO_MEMORY;
     pb__parking_notify(&pool->scheduler.parking);

@@ -62,6 +62,28 @@ static void generic_loop_needs_only_submit(void **state)
     pb_pool_destroy(pool);
 }
 
+static bool never_inside(void *inner)
+{
+    (void)inner;
+    return false;
+}
+static void wait_idle(void *inner) { pb_wait_idle(inner); }
+
+static void shutdown_without_wrapping_needs_is_inside(void **state)
+{
+    (void)state;
+    pb_backend backend = pb_plugin_backend;
+    backend.wait_idle = wait_idle;
+    for (int knows = 0; knows < 2; knows++) {
+        backend.is_inside = knows ? never_inside : NULL;
+        assert_int_equal(pb_pool_create_from(&pool, &backend, NULL, NULL), PB_OK);
+        assert_int_equal(pb_pool_shutdown(pool, PB_CANCEL), PB_UNSUPPORTED);
+        assert_int_equal(pb_pool_shutdown(pool, PB_DRAIN), knows ? PB_OK : PB_UNSUPPORTED);
+        assert_int_equal(pb_submit(pool, add_one, &ran), knows ? PB_STOPPED : PB_OK);
+        pb_pool_destroy(pool);
+    }
+}
+
 static void descriptors_are_checked(void **state)
 {
     (void)state;
@@ -83,6 +105,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(generic_shutdown_takes_children_and_cancels),
         cmocka_unit_test(generic_loop_needs_only_submit),
+        cmocka_unit_test(shutdown_without_wrapping_needs_is_inside),
         cmocka_unit_test(descriptors_are_checked),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

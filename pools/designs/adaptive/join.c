@@ -198,8 +198,11 @@ void pb__adaptive_enter(void *self, pb_task_fn root, void *arg)
     pb__adaptive *pool = self;
     pb__scheduler *scheduler = &pool->scheduler;
     unsigned seat;
-    if (!pool->lends_seats || pb__crew_refuses(&scheduler->crew) ||
-        !pb__parking_borrow(&scheduler->parking, &seat)) {
+    if (pb__crew_refuses(&scheduler->crew)) {
+        root(arg);
+        return;
+    }
+    if (!pool->lends_seats || !pb__parking_borrow(&scheduler->parking, &seat)) {
         pb__enter_as_task(pb__adaptive_submit, pool, (pb__task){root, arg});
         return;
     }

@@ -59,8 +59,6 @@ static bool push_to_newest_lane(pb__adaptive *pool, pb__task task)
 
 PB__OUT_OF_LINE static pb_status submit_outside_slowly(pb__adaptive *pool, pb_task_fn fn, void *arg)
 {
-    if (pb__crew_refuses(&pool->scheduler.crew))
-        return PB_STOPPED;
     pb__task task = {fn, arg};
     pb__lane *lane = recent.identity == pool->identity ? recent.lane : find_own_lane(pool);
     if (lane) {
@@ -89,7 +87,6 @@ pb_status pb__adaptive_submit(void *self, pb_task_fn fn, void *arg)
         return pb__split_deque_try_push(&worker->deque, task) ? notify(pool)
                                                               : submit_inside_slowly(pool, fn, arg);
     }
-    bool pushed = recent.identity == pool->identity && !pb__crew_refuses(&pool->scheduler.crew) &&
-                  pb__lane_try_push(recent.lane, task);
+    bool pushed = recent.identity == pool->identity && pb__lane_try_push(recent.lane, task);
     return PB__LIKELY(pushed) ? notify(pool) : submit_outside_slowly(pool, fn, arg);
 }

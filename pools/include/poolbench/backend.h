@@ -59,14 +59,14 @@ typedef struct pb_backend {
 
     /* Optional. Each does what its namesake in pool.h does. */
     void (*wait_idle)(void *pool);
-    void (*shutdown)(void *pool, pb_shutdown_mode mode);
+    void (*shutdown)(void *pool, pb_shutdown_mode mode); /* given is_inside, need not refuse */
     pb_status (*submit_with)(void *pool, pb_task_fn fn, void *arg, pb_submit_options options);
     void (*join)(void *pool, pb_task_fn left, void *left_arg, pb_task_fn right, void *right_arg);
     void (*parallel_for)(void *pool, size_t count, size_t grain, pb_range_fn body, void *arg);
     void (*enter)(void *pool, pb_task_fn root, void *arg);
     void (*counters)(void *pool, pb_counters *counters); /* steals, parks and threads */
-    /* Whether the calling thread is running a task of this pool. Without it, a thread that calls
-     * the library's own join or loop from outside takes part in the work. */
+    /* Whether the calling thread is running a task of this pool. With it, the library refuses
+     * outsiders after shutdown, and keeps them out of its own join and loop. */
     bool (*is_inside)(void *pool);
     /* Adjusts `promises` to the options. Returns why they cannot go together, or NULL. */
     const char *(*resolve)(const pb_config *config, pb_promises *promises);

@@ -14,8 +14,8 @@ typedef struct pb_group pb_group;
 PB_API pb_status pb_pool_create(pb_pool **pool, const char *design, const pb_config *config);
 
 /* Refuses outside submissions from now on, and returns without waiting. Children of running tasks
- * are still taken. Safe from any thread, and more than once. A plug-in with no shutdown of its own
- * gives PB_UNSUPPORTED unless the pool was made with on_discard or count_tasks. */
+ * are still taken. Safe from any thread, and more than once. Some plug-ins give PB_UNSUPPORTED
+ * unless the pool was made with on_discard or count_tasks. */
 PB_API pb_status pb_pool_shutdown(pb_pool *pool, pb_shutdown_mode mode);
 
 /* Drains, joins the threads and frees the pool. Call it from outside, once no other outside thread
@@ -46,9 +46,12 @@ PB_API void pb_group_wait(pb_group *group);
 PB_API void pb_group_destroy(pb_group *group); /* waits first */
 
 /* Private: the start of every pb_pool, here so that the calls below cost one indirect call. */
-struct pb__dispatch {
+struct pb__route {
     pb_status (*submit)(void *self, pb_task_fn fn, void *arg);
-    void *submit_self;
+    void *self;
+};
+struct pb__dispatch {
+    const struct pb__route *route; /* changed by shutdown */
     void (*join)(void *self, pb_task_fn left, void *left_arg, pb_task_fn right, void *right_arg);
     void *join_self;
 };
@@ -58,7 +61,9 @@ struct pb__dispatch {
 static inline pb_status pb_submit(pb_pool *pool, pb_task_fn fn, void *arg)
 {
     const struct pb__dispatch *dispatch = (const struct pb__dispatch *)(void *)pool;
-    return dispatch->submit(dispatch->submit_self, fn, arg);
+    /* Relaxed, pairing with nothing: every route is as old as the pool. */
+    const struct pb__route *route = __atomic_load_n(&dispatch->route, __ATOMIC_RELAXED);
+    return route->submit(route->self, fn, arg);
 }
 
 /* Runs both functions, maybe in parallel, and returns when both have. Neither may wait for the
