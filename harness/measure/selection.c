@@ -16,7 +16,8 @@ gboolean common_options_parse(common_options *options, unsigned takes, GOptionCo
         /* In the order of the TAKES_ flags. */
         {"pools", 0, 0, G_OPTION_ARG_STRING_ARRAY, &pools, "Pools, each with options after colons",
          "LIST"},
-        {"workloads", 0, 0, G_OPTION_ARG_STRING_ARRAY, &workloads, "Workloads, likewise", "LIST"},
+        {"workloads", 0, 0, G_OPTION_ARG_STRING_ARRAY, &workloads,
+         "Workloads, each with options after colons", "LIST"},
         {"workers", 0, 0, G_OPTION_ARG_STRING_ARRAY, &workers,
          "Worker counts: 1,2,4 or 1-4 or cpus,2x", "LIST"},
     };

@@ -132,6 +132,8 @@ static void print_legend(const results *run)
     g_print("\n");
     if (coverage >= STATS_CONFIDENCE && isfinite(coverage))
         print_wrapped(0, "Medians, with 95%% confidence intervals.");
+    else if (coverage == 0)
+        print_wrapped(0, "One sample gives no interval, and tells no pools apart; 6 do.");
     else if (isfinite(coverage))
         print_wrapped(0, "Medians. A 95%% interval takes 6 samples; these have %s confidence.",
                       format_percent(coverage).text);

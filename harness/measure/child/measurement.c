@@ -16,6 +16,7 @@
 #define LONG_WAIT_NS 5e7
 
 enum { MOST_TIMELINE_SPANS = 20000, MOST_GROWTH = 100 };
+enum { CALIBRATIONS = 3, CALIBRATION_ITERATIONS = 8 };
 
 static bool prepare(void *run) { return workload_prepare(run); }
 static void iterate(void *run) { workload_iterate(run); }
@@ -73,6 +74,22 @@ static bool time_for(workload_run *run, double wanted_ns, timing *total)
     return true;
 }
 
+static bool do_nothing(void *run) { return run != NULL; }
+static void iterate_nothing(void *run) { (void)run; }
+
+/* Reading the CPU clocks itself takes about a microsecond of CPU an iteration, and more with many
+ * threads. Noise only adds to that, so the least of a few tries is the cost. */
+static double cost_of_reading_ns(workload_run *run)
+{
+    timed_steps steps = {do_nothing, iterate_nothing, do_nothing, before_cpu_reading, run};
+    double least = INFINITY;
+    timing empty;
+    for (int i = 0; i < CALIBRATIONS && timing_loop_run(&steps, CALIBRATION_ITERATIONS, &empty);
+         i++)
+        least = fmin(least, empty.cpu_ns);
+    return isfinite(least) ? least : 0;
+}
+
 static bool measure(workload_run *run, double warm_up_ns, double timed_ns, timing *measured)
 {
     int64_t warm_at = clock_now_ns() + (int64_t)warm_up_ns;
@@ -82,7 +99,10 @@ static bool measure(workload_run *run, double warm_up_ns, double timed_ns, timin
         return true;
     warm_up(run, warm_at);
     answer_forget(&run->answer);
-    return run->answer.verdict == ANSWER_RIGHT && time_for(run, timed_ns, measured);
+    if (run->answer.verdict != ANSWER_RIGHT || !time_for(run, timed_ns, measured))
+        return false;
+    measured->cpu_ns = fmax(measured->cpu_ns - cost_of_reading_ns(run), 1);
+    return true;
 }
 
 json_t *sample_with_status(cell_status status, const char *reason)
