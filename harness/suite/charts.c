@@ -9,6 +9,15 @@ static const chart_kind kinds[] = {[VIEW_BARS] = CHART_BARS,
                                    [VIEW_HEAT_MAP] = CHART_HEAT_MAP,
                                    [VIEW_TIMELINE] = CHART_TIMELINE};
 
+static const char *value_label(const view *shown)
+{
+    static const char *const by_unit[] = {[CHART_NUMBER] = "number",
+                                          [CHART_NANOSECONDS] = "time",
+                                          [CHART_BYTES] = "memory",
+                                          [CHART_SHARE] = "share"};
+    return shown->metrics->len == 1 ? view_metric(shown)->label : by_unit[view_metric(shown)->unit];
+}
+
 static chart *start_chart(GPtrArray *charts, const view *shown, const char *name,
                           const char *subtitle)
 {
@@ -21,8 +30,7 @@ static chart *start_chart(GPtrArray *charts, const view *shown, const char *name
     else if (shown->kind == VIEW_HEAT_MAP)
         spec.value = (chart_axis){"share of the best", CHART_SHARE};
     else
-        spec.value = (chart_axis){shown->metrics->len == 1 ? view_metric(shown)->label : "",
-                                  view_metric(shown)->unit, shown->scale};
+        spec.value = (chart_axis){value_label(shown), view_metric(shown)->unit, shown->scale};
     if (shown->x)
         spec.x = (chart_axis){shown->x->label, shown->x->unit, shown->x_scale};
     chart *started = chart_new(&spec);

@@ -11,6 +11,7 @@ static void sweep_free(sweep *self)
     g_strfreev(self->pools);
     g_strfreev(self->workloads);
     g_strfreev(self->workers);
+    g_free(self->varied);
     g_ptr_array_unref(self->steps);
     g_free(self);
 }
@@ -56,6 +57,8 @@ static gboolean read_varied(sweep *self, const char *key, GError **error)
         return section_fail(self->source, key, error,
                             "there are %u values, but the option before it has %u", count,
                             self->steps->len);
+    if (!self->varied)
+        self->varied = g_strstrip(g_ascii_strdown(key + strlen(VARY), -1));
     g_ptr_array_set_size(self->steps, (int)count);
     for (unsigned i = 0; i < count; i++) {
         g_autofree char *before = self->steps->pdata[i];

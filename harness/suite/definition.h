@@ -12,6 +12,7 @@ typedef struct sweep {
     const section *source;
     char **pools, **workloads, **workers; /* as written; a pool may be a name from [pools] */
     GPtrArray *steps; /* of text to put after a workload, ":grain=1us"; one "" if nothing varies */
+    char *varied;     /* the first option that varies, or NULL */
 } sweep;
 
 typedef enum view_kind {

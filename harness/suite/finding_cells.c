@@ -101,7 +101,9 @@ static record *record_for(GArray *records, const char *name)
 static void record_group(GArray *records, const group *cells, const view *asked)
 {
     const line *best = extreme(cells, asked, asked->lowest, NULL);
-    for (unsigned i = 0; best && i < cells->lines->len; i++) {
+    if (!extreme(cells, asked, asked->lowest, best)) /* being alone is no win */
+        return;
+    for (unsigned i = 0; i < cells->lines->len; i++) {
         const line *pool = cells->lines->pdata[i];
         double ratio = pow(value_of(asked, pool) / value_of(asked, best), asked->lowest ? -1 : 1);
         if (!(ratio > 0 && isfinite(ratio)))
@@ -132,8 +134,7 @@ char *mean_ratios_to_best(const GPtrArray *groups, const view *asked)
         const record *each = &g_array_index(records, record, i);
         g_string_append_printf(text, " %s %s", each->name, format_number(each->mean).text);
         if (each->ratios->len < groups->len)
-            g_string_append_printf(text, " (on the %u of %u that it ran)", each->ratios->len,
-                                   groups->len);
+            g_string_append_printf(text, " (over %u of the %u)", each->ratios->len, groups->len);
         g_string_append_c(text, i + 1 < records->len ? ';' : '.');
     }
     return g_string_free(text, FALSE);

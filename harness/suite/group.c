@@ -42,6 +42,12 @@ static member member_of(const view *shown, const cell *measured, const place *wh
                     {g_intern_string(workload), along_workers ? NULL : g_intern_string(workers)}};
 }
 
+static int by_place(const void *a, const void *b)
+{
+    int left = ((const member *)a)->where.number, right = ((const member *)b)->where.number;
+    return (left > right) - (left < right);
+}
+
 static GArray *select_members(const results *run, const view *shown, bool all_pools)
 {
     GArray *members = g_array_new(FALSE, FALSE, sizeof(member));
@@ -55,6 +61,7 @@ static GArray *select_members(const results *run, const view *shown, bool all_po
             g_array_append_val(members, added);
         }
     }
+    g_array_sort(members, by_place);
     return members;
 }
 
@@ -120,27 +127,40 @@ static line *line_for(group *self, const view *shown, const place *where)
     return added;
 }
 
-static double x_at(const GPtrArray *cells, unsigned index, const metric *x)
+/* Noise could shuffle an x that is measured, so its cells go by the option that the sweep varies.
+ */
+static double position_of(const cell *measured, const metric *x)
 {
-    return metric_estimate(x, cells->pdata[index]).value;
+    place where = {0};
+    if (metric_is_planned(x, measured))
+        return metric_value(x, measured, NULL);
+    place_at(measured, 0, &where);
+    return where.step;
 }
 
-static int by_x(const void *a, const void *b, void *x)
+static int by_position(const void *a, const void *b, void *x)
 {
-    double left = fmin(metric_estimate(x, *(cell *const *)a).value, INFINITY);
-    double right = fmin(metric_estimate(x, *(cell *const *)b).value, INFINITY);
+    double left = position_of(*(cell *const *)a, x), right = position_of(*(cell *const *)b, x);
     return (left > right) - (left < right);
 }
 
-static int by_falling_index(const void *a, const void *b) { return cell_compare_indices(b, a); }
+static bool x_falls(const GPtrArray *cells, const metric *x)
+{
+    double first = NAN, last = NAN;
+    for (unsigned i = 0; i < cells->len; i++) {
+        double value = metric_estimate(x, cells->pdata[i]).value;
+        first = isnan(first) ? value : first;
+        last = isnan(value) ? last : value;
+    }
+    return first > last;
+}
 
-/* Noise could shuffle an x that is measured, so that one keeps the steps of the sweep. */
 static void order_along(GPtrArray *cells, const metric *x)
 {
-    if (metric_is_planned(x, cells->pdata[0]))
-        g_ptr_array_sort_with_data(cells, by_x, (metric *)x);
-    else if (x_at(cells, 0, x) > x_at(cells, cells->len - 1, x))
-        g_ptr_array_sort(cells, by_falling_index);
+    g_ptr_array_sort_with_data(cells, by_position, (metric *)x);
+    if (x_falls(cells, x))
+        for (unsigned i = 1; i < cells->len; i++)
+            g_ptr_array_insert(cells, 0, g_ptr_array_steal_index(cells, i));
 }
 
 static void sort_lines(const GPtrArray *groups, const metric *x)
@@ -175,7 +195,7 @@ GPtrArray *groups_of(const results *run, const view *shown, bool all_pools)
             g_ptr_array_add(groups, home);
         }
         GPtrArray *cells = line_for(home, shown, &each->where)->cells;
-        if (cells->len == 0 || cells->pdata[cells->len - 1] != each->measured)
+        if (!g_ptr_array_find(cells, each->measured, NULL))
             g_ptr_array_add(cells, (cell *)each->measured);
     }
     if (shown->x)

@@ -127,8 +127,7 @@ bool metric_is(const metric *self, const char *name)
     return g_strcmp0(only_name(self), name) == 0;
 }
 
-/* NaN for a name that is measured. */
-static double planned_value(const cell *measured, const char *name)
+double planned_value(const cell *measured, const char *name)
 {
     if (g_str_equal(name, "workers"))
         return measured->workers;

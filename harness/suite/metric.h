@@ -27,6 +27,9 @@ void metric_free(metric *self);
 /* Whether it is just that name. */
 bool metric_is(const metric *self, const char *name);
 
+/* Of an option, "workers" or "cores". NaN for any other name. */
+double planned_value(const cell *measured, const char *name);
+
 /* Whether the plan fixes it, so that it has no error. */
 bool metric_is_planned(const metric *self, const cell *measured);
 

@@ -9,6 +9,8 @@ typedef struct place {
     const char *sweep, *pool, *workers;
     const char *series;   /* the pool's name for people */
     const char *workload; /* without the options that vary */
+    double step;          /* the value of the first option that varies, or 0 */
+    int number;           /* of the places in the order of the file */
 } place;
 
 void place_add(cell *planned, const place *where);

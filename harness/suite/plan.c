@@ -4,9 +4,12 @@
 #include "suite/place.h"
 #include "suite/suite.h"
 
+#include <math.h>
+
 typedef struct planner {
     results *run;
     GHashTable *planned; /* the cells by their settings: sweeps that overlap share them */
+    int places;
     const sweep *current;
     const GPtrArray *pools, *workloads, *workers; /* of entry, for that sweep */
 } planner;
@@ -24,11 +27,14 @@ static gboolean plan_cell(planner *self, const entry *pool, const entry *listed,
             return section_blame(self->current->source, NULL, error);
         g_hash_table_insert(self->planned, g_steal_pointer(&key), planned);
     }
+    double step = self->current->varied ? planned_value(planned, self->current->varied) : NAN;
     place_add(planned, &(place){.sweep = self->current->source->name,
                                 .pool = pool->written,
                                 .workers = count->written,
                                 .series = pool->label,
-                                .workload = listed->label});
+                                .workload = listed->label,
+                                .step = isnan(step) ? 0 : step,
+                                .number = self->places++});
     return TRUE;
 }
 
@@ -71,13 +77,12 @@ static gboolean plan_sweeps(const definition *suite, const common_options *lists
         !(workers = axis_workers(suite, lists->workers, error)))
         return FALSE;
     g_autoptr(GHashTable) planned = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    planner self = {run, planned};
     for (unsigned i = 0; i < suite->sweeps->len; i++) {
-        planner self = {run,
-                        planned,
-                        suite->sweeps->pdata[i],
-                        pools->pdata[i],
-                        workloads->pdata[i],
-                        workers->pdata[i]};
+        self.current = suite->sweeps->pdata[i];
+        self.pools = pools->pdata[i];
+        self.workloads = workloads->pdata[i];
+        self.workers = workers->pdata[i];
         if (!plan_sweep(&self, error))
             return FALSE;
     }

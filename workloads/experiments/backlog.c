@@ -1,6 +1,6 @@
 /* What a long queue costs: every worker is held while the tasks are queued, and then let go. */
-#include "experiments/semaphores.h"
 #include "kit/clock.h"
+#include "kit/semaphores.h"
 #include "kit/submit.h"
 #include "kit/tally.h"
 #include "workload.h"

@@ -1,7 +1,7 @@
 /* A busload of customers at a burger restaurant. An order is taken, carried into the kitchen,
  * grilled and carried out. Staff wait for each other only at the one door and at the grill. */
-#include "experiments/semaphores.h"
 #include "kit/clock.h"
+#include "kit/semaphores.h"
 #include "kit/submit.h"
 #include "kit/tally.h"
 #include "workload.h"

@@ -1,6 +1,6 @@
 /* How long an idle pool takes to start a task, and the CPU that it uses meanwhile. */
-#include "experiments/semaphores.h"
 #include "kit/clock.h"
+#include "kit/semaphores.h"
 #include "kit/submit.h"
 #include "kit/tally.h"
 #include "workload.h"

@@ -157,6 +157,24 @@ static void the_reach_of_a_threshold_gives_metg_and_the_highest_rate(void **stat
     expect(HIGHEST "max = 5us\n", overhead, SUITE_MEASURED, "array nowhere");
 }
 
+static double steep(const char *pool, double grain_ns)
+{
+    (void)pool;
+    return grain_ns == 1e4 ? 500 : grain_ns;
+}
+
+static void a_measured_x_keeps_the_steps_of_the_sweep(void **state)
+{
+    (void)state;
+#define LOWEST                                                                                     \
+    FINDING "kind = threshold\nof = ring\nmetric = grain\nmin = 10us\nx = wall_ns\nfind = "        \
+            "lowest\n"
+    expect(HEAD "workloads = cpu\nvary.grain = 1us, 10us, 1ms\n" LOWEST, steep, SUITE_MEASURED,
+           "ring 500 ns.");
+    expect(HEAD "workloads = cpu\nvary.grain = 1ms, 10us, 1us\n" LOWEST, steep, SUITE_MEASURED,
+           "ring 500 ns.");
+}
+
 static void an_order_must_show_in_every_sample(void **state)
 {
     (void)state;
@@ -195,6 +213,7 @@ int main(void)
         cmocka_unit_test(an_exponent_is_fitted_from_the_given_x),
         cmocka_unit_test(a_crossover_is_interpolated),
         cmocka_unit_test(the_reach_of_a_threshold_gives_metg_and_the_highest_rate),
+        cmocka_unit_test(a_measured_x_keeps_the_steps_of_the_sweep),
         cmocka_unit_test(an_order_must_show_in_every_sample),
         cmocka_unit_test(charts_hold_the_measured_points_in_order),
     };
