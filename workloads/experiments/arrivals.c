@@ -109,7 +109,7 @@ static void set_up(workload_run *run)
     if (!self->loop.tasks || !self->service_ns)
         return;
     draw_schedule(self, values);
-    workload_start_pool(run, open_loop_config());
+    workload_start_pool(run, open_loop_config(run));
 }
 
 static void prepare(workload_run *run)

@@ -1,7 +1,7 @@
 /* The open-loop generator: it offers each task at its due time, however far behind the pool is, and
  * never offers one again. Latency counts from the due time, so a stalled submitter hides nothing.
  *
- *     set_up:   fill in an open_loop;  workload_start_pool(run, open_loop_config());
+ *     set_up:   fill in an open_loop;  workload_start_pool(run, open_loop_config(run));
  *     prepare:  open_loop_reset
  *     iterate:  open_loop_run
  *     check:    open_loop_check
@@ -50,7 +50,7 @@ struct open_loop {
 };
 
 /* The configuration for the pool, through which the generator hears of dropped tasks. */
-pb_config open_loop_config(void);
+pb_config open_loop_config(const workload_run *run);
 
 void open_loop_reset(open_loop *loop);
 
