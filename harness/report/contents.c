@@ -75,6 +75,8 @@ page *contents_present(const contents *self, unsigned most_workloads, const char
     g_autoptr(page) out = page_new();
     if (self->runs->len > 0 && !present_runs(out, self->runs, most_workloads, folder, error))
         return NULL;
+    if (json_array_size(self->comparisons) > 0 && json_array_size(self->verifications) > 0)
+        page_title(out, "Comparison and verification", NULL);
     for (size_t i = 0; i < json_array_size(self->comparisons); i++)
         present_comparison(out, json_array_get(self->comparisons, i));
     if (json_array_size(self->verifications) > 0)

@@ -112,17 +112,15 @@ char *join_words(const GPtrArray *words)
     return g_string_free(out, FALSE);
 }
 
-static void add_margin(GString *out, const entrant *best, const entrant *behind,
-                       const yardstick *by)
+static void add_margin(GString *out, const char *subject, const entrant *best,
+                       const entrant *behind)
 {
-    estimate margin = advantage(best, behind, by);
-    if (!isfinite(margin.high))
-        return;
-    g_string_append_printf(out, " is %s %s %s (%s interval %s to %s)",
-                           quantity(margin.value, CHART_FACTOR).text,
-                           by->more_is_better ? "as fast as" : "better than", behind->name,
-                           format_percent(STATS_CONFIDENCE).text, format_number(margin.low).text,
-                           format_number(margin.high).text);
+    estimate margin = advantage(best, behind, &speed);
+    if (isfinite(margin.high))
+        g_string_append_printf(out, " %s is %s as fast as %s (%s interval %s to %s).", subject,
+                               quantity(margin.value, CHART_FACTOR).text, behind->name,
+                               format_percent(STATS_CONFIDENCE).text,
+                               format_number(margin.low).text, format_number(margin.high).text);
 }
 
 static void add_verdict(GString *out, const GArray *field, const yardstick *by)
@@ -139,11 +137,8 @@ static void add_verdict(GString *out, const GArray *field, const yardstick *by)
     else
         g_string_append_printf(out, " %s %s; the best figure is %s%s.", list, by->tie, value.text,
                                by->per);
-    if (behind && by == &speed) {
-        g_string_append_printf(out, " %s", first->len == 1 ? "It" : best->name);
-        add_margin(out, best, behind, by);
-        g_string_append_c(out, '.');
-    }
+    if (behind && by == &speed)
+        add_margin(out, first->len == 1 ? "It" : best->name, best, behind);
 }
 
 static void add_baselines(GString *out, const contest *among)
@@ -210,10 +205,14 @@ char *describe_winners(const GPtrArray *survey)
     g_autoptr(names) pools = names_new();
     g_autoptr(GArray) records = g_array_new(FALSE, TRUE, sizeof(record));
     guint contests = 0;
+    bool baseline = false;
     for (guint i = 0; i < survey->len; i++) {
         const GPtrArray *all = ((const workload_contests *)survey->pdata[i])->contests;
-        for (guint j = 0; j < all->len; j++)
-            contests += count_winners(all->pdata[j], pools, records);
+        for (guint j = 0; j < all->len; j++) {
+            const contest *among = all->pdata[j];
+            contests += count_winners(among, pools, records);
+            baseline |= among->scored > 0 && cell_is_baseline(among->cells->pdata[0]);
+        }
     }
     if (contests < 2)
         return NULL;
@@ -230,8 +229,10 @@ char *describe_winners(const GPtrArray *survey)
     }
     g_autofree char *list = join_words(winners);
     g_autofree char *alone = g_strdup_printf(", and alone in front in %u", most.alone);
-    return g_strdup_printf("%s %s fastest or tied for fastest in %u of %u combinations of workload "
-                           "and worker count%s.",
-                           list, winners->len == 1 ? "is" : "are each", most.firsts, contests,
-                           winners->len == 1 && most.alone > 0 ? alone : "");
+    return g_strdup_printf(
+        "%s%s %s fastest or tied for fastest in %u of %u combinations of workload "
+        "and worker count%s.",
+        baseline ? "Apart from the serial baseline, " : "", list,
+        winners->len == 1 ? "is" : "are each", most.firsts, contests,
+        winners->len == 1 && most.alone > 0 ? alone : "");
 }

@@ -106,7 +106,8 @@ static void add_bars(canvas *self, const GPtrArray *group, const axis *range, co
     for (guint i = 0; i < group->len; i++) {
         const chart_point *point = group->pdata[i];
         double height = add_name(self, point->series, widths, 1), y = self->y + height / 2;
-        canvas_marker(self, self->left - MARKER_WIDTH / 2.0 - 1, y, point->series);
+        if (!range->log) /* where values are markers, it would pass for one */
+            canvas_marker(self, self->left - MARKER_WIDTH / 2.0 - 1, y, point->series);
         add_row(self, point, range, widths, y);
         if (range->log && !point->failure)
             add_rule(self, y);
@@ -148,7 +149,8 @@ void lay_out_rows(canvas *self)
     axis range = fit_values(self);
     columns widths = measure_columns(self);
     double after = fmax(fmax(widths.value + widths.note, widths.failure), 10) + CANVAS_MARGIN;
-    self->left = round(CANVAS_MARGIN + widths.name + (is_bars(self) ? MARKER_WIDTH + 2 : 10));
+    self->left =
+        round(CANVAS_MARGIN + widths.name + (is_bars(self) && !range.log ? MARKER_WIDTH + 2 : 10));
     canvas_begin(self, self->left + NARROWEST_PLOT + after);
     self->right = round(self->width - after);
     self->top = self->y;

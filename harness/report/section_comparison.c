@@ -68,16 +68,26 @@ static void add_row(page *out, const json_t *compared)
     page_text_cell(out, TONE_PLAIN, text_field(compared, "reason"));
 }
 
-static void add_summary(page *out, const json_t *comparison)
+/* A pass is good news only as far as the cells were decided. */
+static tone outcome_tone(const json_t *comparison)
 {
     const char *outcome = text_field(comparison, "outcome");
-    tone kind = g_str_equal(outcome, "pass")         ? TONE_GOOD
-                : g_str_equal(outcome, "regression") ? TONE_BAD
-                                                     : TONE_WARNING;
+    if (!g_str_equal(outcome, "pass"))
+        return g_str_equal(outcome, "regression") ? TONE_BAD : TONE_WARNING;
+    const json_t *compared;
+    size_t i;
+    json_array_foreach (json_object_get(comparison, "cells"), i, compared)
+        if (verdict_tone(text_field(compared, "verdict")) == TONE_WARNING)
+            return TONE_PLAIN;
+    return TONE_GOOD;
+}
+
+static void add_summary(page *out, const json_t *comparison)
+{
     g_autofree char *title = g_strdup_printf("%s against %s", text_field(comparison, "new"),
                                              text_field(comparison, "old"));
     page_title(out, title, NULL);
-    page_finding(out, kind, title, "%s", text_field(comparison, "summary"));
+    page_finding(out, outcome_tone(comparison), title, "%s", text_field(comparison, "summary"));
 }
 
 void present_comparison(page *out, const json_t *comparison)

@@ -72,6 +72,33 @@ static void add_versions(page *out, const results *run)
     }
 }
 
+/* How many of the words are that option: "--out DIR" is two, and "--out=DIR" one. */
+static guint option_words(char **words, const char *option)
+{
+    if (g_str_equal(*words, option))
+        return words[1] ? 2 : 1;
+    return g_str_has_prefix(*words, option) && (*words)[strlen(option)] == '=';
+}
+
+/* Without its --out, which a second run would refuse. Merged shards repeat as one run. */
+static char *command_to_repeat(const results *run)
+{
+    g_auto(GStrv) words = NULL;
+    if (!g_shell_parse_argv(run->command, NULL, &words, NULL))
+        return g_strdup(run->command);
+    g_autoptr(GPtrArray) kept = g_ptr_array_new();
+    for (char **at = words; *at;) {
+        guint dropped = option_words(at, "--out");
+        if (run->shards->len > 1)
+            dropped += option_words(at, "--shard");
+        if (dropped == 0)
+            g_ptr_array_add(kept, *at++);
+        at += dropped;
+    }
+    g_ptr_array_add(kept, NULL);
+    return shell_join((const char *const *)kept->pdata);
+}
+
 static void present_record(page *out, const results *run)
 {
     page_section(out, "Machine");
@@ -90,8 +117,9 @@ static void present_record(page *out, const results *run)
             add_versions(out, run);
         page_html(out, "</dl>\n");
     }
+    g_autofree char *command = command_to_repeat(run);
     page_html(out, "<p>The run began at %s. To repeat it:</p>\n<pre>%s</pre>\n", run->date,
-              run->command);
+              command);
 }
 
 gboolean present_runs(page *out, const GPtrArray *runs, unsigned most, const char *folder,

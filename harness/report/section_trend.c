@@ -148,7 +148,7 @@ static void add_runs(page *out, const GPtrArray *runs)
     if (unlike > 0)
         page_finding(out, TONE_WARNING, "Runs on unlike machines",
                      "%u of the earlier runs had another machine or build than the last, so a step "
-                     "in the trend may be no change in a pool. The table under Trend names each "
+                     "in the trend may come from that. The table under Trend names each "
                      "difference.",
                      unlike);
 }

@@ -79,7 +79,7 @@ GPtrArray *survey_run(const results *run)
     return survey;
 }
 
-bool cell_is_baseline(const cell *scored) { return scored->promises.lacks & PB_LACKS_PARALLELISM; }
+bool cell_is_baseline(const cell *scored) { return scored->promises.traits & PB_TRAIT_SERIAL; }
 
 const cell *contest_leader(const contest *among)
 {

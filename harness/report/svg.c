@@ -5,6 +5,7 @@
 #include <stdbool.h>
 
 #define SMALLEST_SCALE 0.64 /* a wider chart scrolls, since its text could not be read */
+#define LARGEST_SCALE 1.35
 #define WIDEST_IN_A_PAIR 720
 
 typedef struct copier {
@@ -29,7 +30,7 @@ static void copy_attribute(copier *self, const char *name, const char *value, bo
     } else if (root && g_str_equal(name, "width")) {
         double width = g_ascii_strtod(value, NULL);
         g_string_append_printf(self->out, " style=\"min-width:%.0fpx;max-width:%.0fpx\"",
-                               width * SMALLEST_SCALE, width * 1.1);
+                               width * SMALLEST_SCALE, width * LARGEST_SCALE);
         if (width > WIDEST_IN_A_PAIR)
             add_attribute(self->out, "class", "", "wide");
     } else if (!root || g_str_equal(name, "viewBox")) {

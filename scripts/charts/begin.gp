@@ -17,8 +17,8 @@ if (format eq "png") {
 }
 if (format eq "pdf") {
     set terminal pdfcairo size width / 96.0, height / 96.0 noenhanced font text_font \
-        fontscale 0.5625 linewidth 0.75 background background
-    symbol_size = 0.7 * marker_size
+        fontscale 0.5625 linewidth 1.2 background background
+    symbol_size = marker_size
 }
 set output name . "." . format . (exists("suffix") ? suffix : "")
 

@@ -92,6 +92,7 @@ class ReportTest(CommandTest):
         self.poolbench("report", "1", "2", "3", "--out", "merged")
         self.assertNotIn("Shards are missing", self.page_text("merged"))
         self.assertEqual(len(read_csv(self.folder / "merged/results.csv")), 6)
+        self.assertIn(f"poolbench {' '.join(plan)} \n", self.page_text("merged"))
 
     def test_another_runs_results_are_never_replaced(self):
         self.make_up("monday")
@@ -103,11 +104,13 @@ class ReportTest(CommandTest):
     def test_an_unfinished_run_is_reported_as_such(self):
         with self.start(*SMALL_RUN[:-1], "1000", "--workloads", "empty", "--out", "run") as running:
             journal = self.folder / "run/journal.jsonl"
-            self.wait_until(
-                lambda: journal.exists() and journal.read_text().count("wall_ns") > 3,
-                "some samples are saved",
-            )
-            running.kill()
+            try:
+                self.wait_until(
+                    lambda: journal.exists() and journal.read_text().count("\n") > 5,
+                    "some samples are saved",
+                )
+            finally:
+                running.kill()
         self.assertIn("The run is unfinished", self.poolbench("report", "run").stdout)
         self.assertIn("ok", [row["status"] for row in read_csv(self.folder / "run/results.csv")])
 
@@ -145,6 +148,34 @@ class ReportTest(CommandTest):
         drawn = {(pool, x): value for pool, x, value in self.chart_rows(chart)}
         for row in read_csv(self.folder / "run/results.csv"):
             self.assertAlmostEqual(drawn[row["pool"], 3] / float(row["latency_p99_ns"]), 1, places=4)
+
+    def test_a_verification_and_a_comparison_share_a_page(self):
+        quick = ("--engines", "stress", "--budget", "0.5", "--out", "checks")
+        self.poolbench("verify", "--pools", "ring,linked", "--shard", "1/2", *quick)
+        self.poolbench("compare", "ring", "linked", "--workloads", "empty", "--workers", "1",
+                       "--budget", "1", "--out", "checks", status=None)
+        self.poolbench("report", "checks")
+        text = self.page_text("checks")
+        self.assertIn("The verification lacks: 2/2.", text)
+        self.assertIn("No fault was found in ring, by the shards that are here.", text)
+        comparison = read_json(self.folder / "checks/compare.json")
+        self.assertIn(comparison["summary"], text)
+        series, _, ratio = self.chart_rows(self.folder / "checks/charts/ratios.dat")[0]
+        self.assertEqual(series, "wall time")
+        self.assertAlmostEqual(ratio, comparison["cells"][0]["wall"]["ratio"], places=5)
+
+    def test_a_pool_passes_only_if_it_did_in_every_shard(self):
+        fault = {"kind": "hang", "message": "stuck", "text": "thread <1> waits"}
+        for index, status, findings in ((1, "pass", []), (2, "finding", [fault])):
+            pools = [{"pool": "mine", "status": status, "findings": findings}]
+            stored = {"format": 1, "shard": {"index": index, "count": 2}, "pools": pools}
+            self.write(f"{index}/verify.json", json.dumps(stored))
+        self.poolbench("report", "1", "2", "--out", "merged")
+        text = self.page_text("merged")
+        self.assertIn("mine has a fault: hang", text)
+        self.assertIn("thread <1> waits", text)
+        self.assertNotIn("No fault was found", text)
+        self.assertNotIn("Shards are missing", text)
 
     def test_bad_input_is_refused(self):
         self.make_up("run")
