@@ -10,10 +10,6 @@ static struct faulty_state {
 static void run_as_planned(pb_task_fn fn, void *arg)
 {
     unsigned number = ++state.met;
-    if (number == state.plan.repeat_at_destroy) {
-        state.late_fn = fn;
-        state.late_arg = arg;
-    }
     if (number != state.plan.lose)
         fn(arg);
     if (number == state.plan.repeat)
@@ -25,6 +21,10 @@ static pb_status submit(void *self, pb_task_fn fn, void *arg)
     (void)self;
     if (state.plan.refuse_every && ++state.submissions % state.plan.refuse_every == 0)
         return state.plan.refusal;
+    if (state.met + 1 == state.plan.repeat_at_destroy) {
+        state.late_fn = fn;
+        state.late_arg = arg;
+    }
     run_as_planned(fn, arg);
     return PB_OK;
 }

@@ -10,7 +10,7 @@ use std::cell::Cell;
 use std::ffi::c_void;
 use std::os::raw::c_int;
 use std::ptr;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{mpsc, Arc, Mutex, RwLock};
 use std::thread::{self, JoinHandle};
 
@@ -20,8 +20,10 @@ type Task = extern "C" fn(Arg);
 type Body = extern "C" fn(Arg, usize, usize);
 
 thread_local! {
-    /// The pool and the scope of the task that this thread is running.
-    static RUNNING: Cell<(Arg, *const Scope<'static>)> = const { Cell::new((0, ptr::null())) };
+    /// The id of this thread's pool, which is quicker than asking Rayon.
+    static WORKER_OF: Cell<usize> = const { Cell::new(0) };
+    /// The scope of the task that this thread is running.
+    static SCOPE: Cell<*const Scope<'static>> = const { Cell::new(ptr::null()) };
 }
 
 struct HeldScope {
@@ -55,32 +57,33 @@ impl HeldScope {
 }
 
 pub struct Pool {
+    id: usize,
     threads: Arc<ThreadPool>,
     outside: RwLock<HeldScope>,
     waiting: Mutex<()>,
 }
 
-impl Pool {
-    fn id(&self) -> Arg {
-        self as *const Pool as Arg
-    }
-}
-
-fn run_in(pool: Arg, scope: &Scope<'static>, task: Task, arg: Arg) {
-    RUNNING.with(|running| {
-        let outer = running.replace((pool, scope));
+/// Runs a task on a worker, which sends the task's children to the same scope.
+fn run_in(scope: &Scope<'static>, task: Task, arg: Arg) {
+    SCOPE.with(|current| {
+        let outer = current.replace(scope);
         task(arg);
-        running.set(outer);
+        current.set(outer);
     })
 }
 
 #[no_mangle]
 pub extern "C" fn rayon_create(workers: usize, stack_size: usize) -> *mut c_void {
+    static POOLS_MADE: AtomicUsize = AtomicUsize::new(0); // relaxed: only makes ids differ
+    let id = POOLS_MADE.fetch_add(1, Relaxed) + 1;
     let create = || {
-        let builder = ThreadPoolBuilder::new().num_threads(workers).stack_size(stack_size);
+        let builder = ThreadPoolBuilder::new()
+            .num_threads(workers)
+            .stack_size(stack_size)
+            .start_handler(move |_| WORKER_OF.with(|pool| pool.set(id)));
         let threads = Arc::new(builder.build().ok()?);
         let outside = RwLock::new(HeldScope::open(&threads)?);
-        Some(Box::new(Pool { threads, outside, waiting: Mutex::new(()) }))
+        Some(Box::new(Pool { id, threads, outside, waiting: Mutex::new(()) }))
     };
     create().map_or(ptr::null_mut(), |pool| Box::into_raw(pool).cast())
 }
@@ -95,11 +98,10 @@ pub unsafe extern "C" fn rayon_destroy(pool: *mut Pool) {
 
 #[no_mangle]
 pub extern "C" fn rayon_submit(pool: &Pool, task: Task, arg: Arg) -> c_int {
-    let id = pool.id();
-    let job = move |scope: &Scope<'static>| run_in(id, scope, task, arg);
-    match RUNNING.with(Cell::get) {
-        // The running task keeps its scope alive.
-        (running_pool, scope) if running_pool == id => unsafe { &*scope }.spawn(job),
+    let job = move |scope: &Scope<'static>| run_in(scope, task, arg);
+    // The running task keeps its scope alive.
+    match unsafe { SCOPE.with(Cell::get).as_ref() } {
+        Some(scope) if rayon_is_inside(pool) => scope.spawn(job),
         _ => {
             let held = pool.outside.read().unwrap();
             held.used.store(true, Relaxed);
@@ -121,13 +123,22 @@ pub extern "C" fn rayon_wait_idle(pool: &Pool) {
 
 #[no_mangle]
 pub extern "C" fn rayon_enter(pool: &Pool, root: Task, arg: Arg) {
-    let id = pool.id();
-    pool.threads.scope(move |scope| run_in(id, scope, root, arg));
+    pool.threads.scope(move |scope| run_in(scope, root, arg));
 }
 
 #[no_mangle]
 pub extern "C" fn rayon_join(pool: &Pool, left: Task, left_arg: Arg, right: Task, right_arg: Arg) {
-    pool.threads.join(move || left(left_arg), move || right(right_arg));
+    if rayon_is_inside(pool) {
+        rayon::join(move || left(left_arg), move || right(right_arg));
+    } else {
+        join_outside(pool, left, left_arg, right, right_arg);
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn join_outside(pool: &Pool, left: Task, left_arg: Arg, right: Task, right_arg: Arg) {
+    pool.threads.install(move || rayon_join(pool, left, left_arg, right, right_arg));
 }
 
 /// `split` halves ranges as adaptively as Rayon's other iterators do, and hands over whole ranges.
@@ -149,5 +160,5 @@ pub extern "C" fn rayon_for(pool: &Pool, count: usize, grain: usize, body: Body,
 
 #[no_mangle]
 pub extern "C" fn rayon_is_inside(pool: &Pool) -> bool {
-    pool.threads.current_thread_index().is_some()
+    WORKER_OF.with(Cell::get) == pool.id
 }
