@@ -26,7 +26,7 @@ SLEEPS = "#define SLEEP_US 150\n"
 
 
 def run(*command, check=False):
-    return subprocess.run([str(word) for word in command], capture_output=True, text=True, check=check)
+    return subprocess.run(list(map(str, command)), capture_output=True, text=True, check=check)
 
 
 def write_pool(folder, handicap):
@@ -112,7 +112,9 @@ def load_in_bursts(parent):
 
 @contextlib.contextmanager
 def loaded_cores(count):
-    loaders = [multiprocessing.Process(target=load_in_bursts, args=(os.getpid(),)) for _ in range(count)]
+    loaders = [
+        multiprocessing.Process(target=load_in_bursts, args=(os.getpid(),)) for _ in range(count)
+    ]
     for loader in loaders:
         loader.start()
     try:
@@ -142,7 +144,7 @@ def run_part(name, part):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", metavar="PART", help=f"of {', '.join(PARTS)}; all by default")
+    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS) + " (all)")
     parser.add_argument("--scale", type=float, default=1, help="multiplies the numbers of trials")
     parser.add_argument("--budget", type=float, help="seconds a comparison, in every part")
     options = parser.parse_args()
@@ -155,7 +157,8 @@ def main():
         for name in options.parts or PARTS:
             part = PARTS[name]
             trials = math.ceil(part.trials * options.scale)
-            met &= run_part(name, part._replace(trials=trials, budget=options.budget or part.budget))
+            budget = options.budget or part.budget
+            met &= run_part(name, part._replace(trials=trials, budget=budget))
     return 0 if met else 1
 
 

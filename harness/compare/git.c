@@ -3,65 +3,54 @@
 #include "source/compiler.h"
 #include "support/arguments.h"
 
-#include <gio/gio.h>
 #include <glib/gstdio.h>
 
-static GSubprocess *start_git(const char *folder, const char *index, const char *const *arguments,
-                              GError **error)
+static char **git_environment(const char *index)
 {
-    g_autoptr(GSubprocessLauncher) launcher =
-        g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_PIPE);
+    char **environment = g_get_environ();
     /* Inside a hook these are set, and would win over the folder. */
-    for (const char *const *name = WORDS("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"); *name;
-         name++)
-        g_subprocess_launcher_unsetenv(launcher, *name);
-    if (index)
-        g_subprocess_launcher_setenv(launcher, "GIT_INDEX_FILE", index, TRUE);
+    environment = g_environ_unsetenv(environment, "GIT_DIR");
+    environment = g_environ_unsetenv(environment, "GIT_WORK_TREE");
+    return index ? g_environ_setenv(environment, "GIT_INDEX_FILE", index, TRUE)
+                 : g_environ_unsetenv(environment, "GIT_INDEX_FILE");
+}
 
+/* The lines of git's output. If it fails, its words are the error. */
+static char **run_git(const char *folder, const char *index, const char *const *arguments,
+                      GError **error)
+{
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     words_add(words, WORDS("git", "-C", folder, "-c", "core.sparseCheckout=false", "-c",
                            "core.splitIndex=false", "-c", "core.fsmonitor=false"));
     words_add(words, arguments);
     g_auto(GStrv) argv = g_strv_builder_end(words);
+    g_auto(GStrv) environment = git_environment(index);
+    g_autofree char *out = NULL;
+    g_autofree char *err = NULL;
     g_autoptr(GError) cause = NULL;
-    GSubprocess *git = g_subprocess_launcher_spawnv(launcher, (const char *const *)argv, &cause);
-    if (!git)
+    int ending = 0;
+    if (!g_spawn_sync(NULL, argv, environment, G_SPAWN_SEARCH_PATH, NULL, NULL, &out, &err, &ending,
+                      &cause))
         fail(error, EXIT_UNCHECKED, "--against needs git: %s", cause->message);
-    return git;
+    else if (!g_spawn_check_wait_status(ending, NULL))
+        fail(error, EXIT_BAD_INPUT, "git %s in %s: %s", arguments[0], folder, g_strchomp(err));
+    else
+        return g_strsplit(g_strchomp(out), "\n", -1);
+    return NULL;
 }
 
-static GString *string_of(GBytes *bytes)
+/* Git writes a path that has unusual bytes as a C string. */
+static char *unquoted(const char *path)
 {
-    return g_string_new_len(g_bytes_get_data(bytes, NULL), (gssize)g_bytes_get_size(bytes));
-}
-
-/* Git's output, as the items that `terminator` ends. If it fails, its words are the error. */
-static char **run_git(const char *folder, const char *index, const char *const *arguments,
-                      char terminator, GError **error)
-{
-    g_autoptr(GSubprocess) git = start_git(folder, index, arguments, error);
-    g_autoptr(GBytes) out = NULL;
-    g_autoptr(GBytes) err = NULL;
-    if (!git || !g_subprocess_communicate(git, NULL, NULL, &out, &err, error))
-        return NULL;
-    gboolean worked = g_subprocess_get_successful(git);
-    g_autoptr(GString) text = string_of(worked ? out : err);
-    if (!worked) {
-        fail(error, EXIT_BAD_INPUT, "git %s in %s: %s", arguments[0], folder,
-             g_strchomp(text->str));
-        return NULL;
-    }
-    g_autoptr(GStrvBuilder) items = g_strv_builder_new();
-    for (char *item = text->str; item < text->str + text->len; item += strlen(item) + 1) {
-        *strchrnul(item, terminator) = '\0';
-        g_strv_builder_add(items, item);
-    }
-    return g_strv_builder_end(items);
+    if (*path != '"')
+        return g_strdup(path);
+    g_autofree char *inside = g_strndup(path + 1, strlen(path) - 2);
+    return g_strcompress(inside);
 }
 
 static char *git_line(const char *folder, const char *const *arguments, GError **error)
 {
-    g_auto(GStrv) lines = run_git(folder, NULL, arguments, '\n', error);
+    g_auto(GStrv) lines = run_git(folder, NULL, arguments, error);
     return lines ? g_strdup(lines[0] ? lines[0] : "") : NULL;
 }
 
@@ -74,7 +63,7 @@ char *git_root(const char *folder, GError **error)
 static char *fetch_command(const char *root, const char *revision)
 {
     g_autofree char *shallow = git_line(root, WORDS("rev-parse", "--is-shallow-repository"), NULL);
-    g_auto(GStrv) remotes = run_git(root, NULL, WORDS("remote"), '\n', NULL);
+    g_auto(GStrv) remotes = run_git(root, NULL, WORDS("remote"), NULL);
     g_autofree char *name = g_strndup(revision, strcspn(revision, "~^"));
     g_autofree char *known =
         git_line(root, WORDS("rev-parse", "--verify", "--end-of-options", name), NULL);
@@ -122,8 +111,9 @@ static gboolean export_if_submodule(const char *root, char *entry, const char *t
     if (!g_str_has_prefix(entry, prefix) || !tab)
         return TRUE;
     *tab = '\0';
-    g_autofree char *inner_root = g_build_filename(root, tab + 1, NULL);
-    g_autofree char *inner_target = g_build_filename(target, tab + 1, NULL);
+    g_autofree char *path = unquoted(tab + 1);
+    g_autofree char *inner_root = g_build_filename(root, path, NULL);
+    g_autofree char *inner_target = g_build_filename(target, path, NULL);
     g_autofree char *marker = g_build_filename(inner_root, ".git", NULL);
     if (!g_file_test(marker, G_FILE_TEST_EXISTS))
         return TRUE;
@@ -136,12 +126,12 @@ gboolean git_export(const char *root, const char *commit, const char *target, GE
 {
     g_autofree char *index = g_strconcat(target, ".poolbench-index", NULL);
     g_autofree char *prefix = g_strconcat("--prefix=", target, "/", NULL);
-    g_auto(GStrv) read = run_git(root, index, WORDS("read-tree", commit), '\n', error);
+    g_auto(GStrv) read = run_git(root, index, WORDS("read-tree", commit), error);
     g_auto(GStrv) written =
-        read ? run_git(root, index, WORDS("checkout-index", "--all", prefix), '\n', error) : NULL;
+        read ? run_git(root, index, WORDS("checkout-index", "--all", prefix), error) : NULL;
     g_unlink(index);
     g_auto(GStrv) entries =
-        written ? run_git(root, NULL, WORDS("ls-tree", "-r", "-z", commit), '\0', error) : NULL;
+        written ? run_git(root, NULL, WORDS("ls-tree", "-r", commit), error) : NULL;
     for (char **entry = entries; entry && *entry; entry++)
         if (!export_if_submodule(root, *entry, target, error))
             return FALSE;
@@ -150,5 +140,10 @@ gboolean git_export(const char *root, const char *commit, const char *target, GE
 
 char **git_working_files(const char *root, GError **error)
 {
-    return run_git(root, NULL, WORDS("ls-files", "-z", "--cached", "--others"), '\0', error);
+    char **paths = run_git(root, NULL, WORDS("ls-files", "--cached", "--others"), error);
+    for (char **path = paths; path && *path; path++) {
+        g_autofree char *written = *path;
+        *path = unquoted(written);
+    }
+    return paths;
 }

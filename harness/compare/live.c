@@ -215,7 +215,7 @@ static void check_worker_limit(live_plan *plan, arena *place)
 void live_run(live_plan *plan)
 {
     comparison *whole = plan->whole;
-    g_autoptr(progress) bar = plan->bar = progress_new();
+    plan->bar = progress_new();
     plan->start = clock_seconds();
     plan->deadline = plan->start + whole->budget_seconds;
     plan->how = (sampling){
@@ -237,5 +237,6 @@ void live_run(live_plan *plan)
     }
     for (guint i = 0; i < whole->contests->len; i++)
         contest_finish_pairs(whole->contests->pdata[i], &whole->rules);
+    g_clear_pointer(&plan->bar, progress_free);
     whole->seconds = clock_seconds() - plan->start;
 }

@@ -188,10 +188,11 @@ stored_plan *stored_plan_new(comparison *whole, const common_options *options, G
         plan->cells[which] = g_ptr_array_new();
     plan->matches = g_array_new(FALSE, FALSE, sizeof(match));
     side folder = whole->sides[OLD].stored ? OLD : NEW;
+    g_assert(whole->sides[folder].stored);
     side other = other_side(folder);
     if (!select_cells(plan, folder, options, error) ||
-        !(whole->sides[other].pool ? plan_fresh_run(plan, other, error)
-                                   : select_cells(plan, other, options, error)))
+        !(whole->sides[other].stored ? select_cells(plan, other, options, error)
+                                     : plan_fresh_run(plan, other, error)))
         return NULL;
 
     plan->one_pool_each = has_one_pool(plan->cells[OLD]) && has_one_pool(plan->cells[NEW]);

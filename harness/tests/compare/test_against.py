@@ -66,10 +66,11 @@ class Against(CompareTest):
         self.edit({"include/tune.h": header(CRASH)})
         (self.folder / "link").symlink_to(self.repo)
         absolute = shlex.quote(str(self.repo / "include"))
-        spellings = ["-I../include", f"-I {absolute}", f"-isystem{absolute}", "-I../../link/include"]
-        for flags in [*spellings, "-Wp,-I../include"]:
+        relative = ["-I../include", "-I../../link/include", "-Wp,-I../include"]
+        for flags in [*relative, f"-I {absolute}", f"-isystem{absolute}"]:
             with self.subTest(flags):
-                self.assert_only_new_crashes("--source", "pool.c", "--cflags", flags, cwd=self.repo / "src")
+                options = ["--source", "pool.c", "--cflags", flags]
+                self.assert_only_new_crashes(*options, cwd=self.repo / "src")
 
     def test_a_forced_include_is_mapped_from_outside_the_repository(self):
         self.commit({"pool.c": ADAPTER, "tune.h": header()})
@@ -78,11 +79,11 @@ class Against(CompareTest):
         self.assert_only_new_crashes(*options, cwd=self.folder)
 
     def test_a_new_adapter_meets_the_old_headers(self):
-        self.commit({"tune.h": header(), ".gitignore": "build/\n"})
+        self.commit({"tune.h": header(), ".gitignore": "générés/\n"})
         text = '#include "../tune.h"\n#include <config.h>\n' + ADAPTER
-        self.edit({"tune.h": header(CRASH), "bench/adapter.c": text, "build/config.h": "\n"})
-        self.assert_only_new_crashes("--source", "bench/adapter.c", "--cflags=-Ibuild")
-        self.assertIn("bench/adapter.c, build/config.h", self.printed)
+        self.edit({"tune.h": header(CRASH), "bench/adapter.c": text, "générés/config.h": "\n"})
+        self.assert_only_new_crashes("--source", "bench/adapter.c", "--cflags=-Igénérés")
+        self.assertIn("bench/adapter.c, générés/config.h", self.printed)
 
     def test_a_file_that_was_split_off_is_left_out_of_the_old_side(self):
         self.commit({"pool.c": "void step(void) {}\n" + adapter("step()")})
@@ -107,8 +108,8 @@ class Against(CompareTest):
         self.archive("")
         self.commit({"pool.c": "void step(void);\n" + adapter("step()")})
         self.archive(CRASH)
-        for flags in ("-Llib -lstep", "lib/libstep.a", "-Wl,-L,lib,-rpath,$ORIGIN -lstep",
-                      "-Xlinker -L -Xlinker lib -lstep"):
+        folders = ["-Llib", "-Wl,-L,lib,-rpath,$ORIGIN", "-Xlinker -L -Xlinker lib"]
+        for flags in ["lib/libstep.a", *(f"{folder} -lstep" for folder in folders)]:
             with self.subTest(flags):
                 self.assert_only_new_crashes("--source", "pool.c", "--ldflags", flags)
 
@@ -117,7 +118,8 @@ class Against(CompareTest):
         self.archive("")
         self.edit({"renamed.c": adapter()})
         for options in (["pool.c", "--ldflags", "-Llib -lstep"], ["renamed.c"]):
-            self.assertIn("same code", self.refusal("--against", "HEAD", "--source", *options, status=3))
+            message = self.refusal("--against", "HEAD", "--source", *options, status=3)
+            self.assertIn("same code", message)
 
     def test_the_printed_command_fetches_a_missing_revision(self):
         self.commit({"pool.c": adapter()})

@@ -44,8 +44,8 @@ class LiveSides(CompareTest):
 
     def test_fail_fast_leaves_the_other_cells(self):
         sides = self.files(adapter(), adapter("abort()"))
-        result = self.compare(*sides, "--workloads", "empty,cpu", "--workers", "1", "--fail-fast", status=1)
-        self.assert_verdicts(result, "failed", "inconclusive")
+        options = ["--workloads", "empty,cpu", "--workers", "1", "--fail-fast"]
+        self.assert_verdicts(self.compare(*sides, *options, status=1), "failed", "inconclusive")
 
     def test_checking_nothing_exits_3(self):
         self.compare(*self.files(adapter("abort()"), adapter()), *ONE_CELL, status=3)
@@ -61,7 +61,8 @@ class LiveSides(CompareTest):
 
     def test_no_supported_cell_exits_2(self):
         flat = adapter().replace("PB_LACKS_PARALLELISM", "PB_LACKS_NESTED_SUBMIT")
-        result = self.compare("inline", self.write("flat.c", flat), "--workloads", "nested", status=2)
+        side = self.write("flat.c", flat)
+        result = self.compare("inline", side, "--workloads", "nested", status=2)
         self.assertEqual({cell["verdict"] for cell in result["cells"]}, {"skipped"})
 
     def test_sources_are_linked_into_both_files(self):
@@ -71,7 +72,8 @@ class LiveSides(CompareTest):
 
     def test_the_pool_of_source_is_the_default_new_side(self):
         mine = self.write("mine.c", adapter(SLEEP))
-        self.assertEqual(self.compare("inline", "--source", mine, *ONE_CELL, status=1)["new"], "mine")
+        result = self.compare("inline", "--source", mine, *ONE_CELL, status=1)
+        self.assertEqual(result["new"], "mine")
         self.assert_refused(["compare", "inline", "ring", "--source", mine], "neither side")
 
     def test_names_stay_text(self):

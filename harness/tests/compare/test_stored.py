@@ -39,7 +39,8 @@ class StoredSides(CompareTest):
         several = self.stored("several", pools="inline,ring")
         ring = self.stored("ring-only", pools="ring", nanoseconds=2e6)
         result = self.compare(several, ring, status=1)
-        self.assertEqual([cell["name"] for cell in result["cells"]], ["ring on empty:tasks=10, 1 worker"])
+        names = [cell["name"] for cell in result["cells"]]
+        self.assertEqual(names, ["ring on empty:tasks=10, 1 worker"])
         self.assertIn("old side has 1 cell that the other lacks", self.printed)
         self.assert_verdicts(self.compare(self.stored("inline-only"), ring, status=1), "slower")
         self.assert_refused(["compare", several, ring, "--workers", "2"], "no cell in common")
@@ -51,7 +52,8 @@ class StoredSides(CompareTest):
         self.assert_refused(["compare", old, larger], "no cell in common", "tasks=10", "tasks=20")
 
         other = {"cpu": "Another processor", "compiler": "Another compiler"}
-        moved = self.edit(self.stored("moved"), lambda run: run["poolbench"]["machines"][0].update(other))
+        moved = self.stored("moved")
+        self.edit(moved, lambda run: run["poolbench"]["machines"][0].update(other))
         self.compare(old, moved, status=0)
         for text in other.values():
             self.assertIn(text, self.printed)
