@@ -45,7 +45,7 @@ static int signal_one(void *address)
     const sync_object *condition = object_use(address, OBJECT_CONDITION);
     bit_set waiters = waiters_on(condition);
     const thread *woken = waiters ? wake_one_of(waiters) : NULL;
-    TELL(STORY_EVENT, "signals condition %u, which wakes %s", condition->number,
+    TELL(STORY_EVENT, "signals condition %u (waking %s)", condition->number,
          woken ? thread_name(woken) : "no thread");
     return 0;
 }
@@ -53,7 +53,7 @@ static int signal_one(void *address)
 static int signal_all(void *address)
 {
     const sync_object *condition = object_use(address, OBJECT_CONDITION);
-    TELL(STORY_EVENT, "broadcasts on condition %u, which wakes %s", condition->number,
+    TELL(STORY_EVENT, "broadcasts on condition %u (waking %s)", condition->number,
          thread_names(waiters_on(condition)));
     wake_all(condition);
     return 0;

@@ -16,7 +16,7 @@ bool wait_is_interrupted(void)
         return false;
     if (!choose_surprise())
         return false;
-    TELL(STORY_TURN, "is interrupted by a signal, so the call fails with EINTR");
+    TELL(STORY_TURN, "is interrupted by a signal (EINTR)");
     give_way();
     return true;
 }

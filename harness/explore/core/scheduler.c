@@ -72,8 +72,8 @@ static void switch_to(unsigned id)
 static void pass_turn(choice_kind kind)
 {
     check_for_livelock();
-    if (!scheduler.runnable)
-        timeline_skip_idle_time();
+    if (!scheduler.runnable || scheduler_is_stalling())
+ timeline_skip_idle_time();
     if (!scheduler.runnable)
         fault_of_all(FINDING_DEADLOCK, "every thread is blocked, and none can be woken");
     switch_to(choose(kind, scheduler.runnable | scheduler.timed,
@@ -86,7 +86,6 @@ void give_way_if_hogging(void)
 {
     if (outcome.running && scheduler.effort_at_hogging_check == scheduler.effort) {
         scheduler.effort += HOGGING_EFFORT;
-        timeline_skip_idle_time();
         give_way();
     }
     scheduler.effort_at_hogging_check = scheduler.effort;
@@ -133,9 +132,9 @@ const char *describe_wait(const blocker *cause)
     if (cause->number)
         snprintf(number, sizeof number, " %u", cause->number);
     if (cause->owner && *cause->owner)
-        snprintf(holder, sizeof holder, ", which %s holds", thread_name(*cause->owner));
+        snprintf(holder, sizeof holder, " (held by %s)", thread_name(*cause->owner));
     snprintf(text, sizeof text, "waits for %s%s%s%s", cause->what, number, holder,
-             cause->deadline && cause->object ? ", with a time-out" : "");
+             cause->deadline && cause->object ? " (with a time-out)" : "");
     return text;
 }
 

@@ -41,7 +41,7 @@ void wake(thread *waiter, wake_cause cause);
 void wake_all(const void *object);
 bit_set waiters_on(const void *object);
 
-/* "waits for mutex 2, which main holds". Valid until the next call. */
+/* "waits for mutex 2 (held by main)". Valid until the next call. */
 const char *describe_wait(const blocker *cause);
 
 /* The scenario has moved on. */

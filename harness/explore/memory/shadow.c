@@ -281,3 +281,14 @@ void shadow_check_free(uintptr_t address, size_t size)
     if (!threads.alone)
         access_used_words(address, address + size, ACCESS_WRITE | ACCESS_FREE, current->site);
 }
+
+void shadow_forget(uintptr_t address, size_t size)
+{
+    for (uintptr_t word = address; word < address + size; word += WORD) {
+        const directory_entry *entry = look_up(word);
+        if (entry->key == key_of(word)) {
+            entry->page->used_words &= ~bit(word / WORD % PAGE_WORDS);
+            entry->page->used_lists &= ~bit(word / WORD % PAGE_WORDS / 2);
+        }
+    }
+}

@@ -26,6 +26,9 @@ void shadow_reset(void);
 void shadow_access(uintptr_t address, size_t size, unsigned kind, uintptr_t site);
 void shadow_check_free(uintptr_t address, size_t size);
 
+/* For memory that libc may hand out again. */
+void shadow_forget(uintptr_t address, size_t size);
+
 /* The list of the atomic locations in the 16 aligned bytes around `address`. */
 struct location **shadow_locations(uintptr_t address);
 

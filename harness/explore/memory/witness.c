@@ -30,7 +30,7 @@ void witness_stale_load(const atomic_access *access, const store *read, const st
 {
     const char *stale = witness_value(access, read->value);
     const char *fresh = witness_value(access, latest->value);
-    story_add(STORY_TURN, "loads a stale %s, although %s has stored %s at @0x%" PRIxPTR, stale,
+    story_add(STORY_TURN, "loads a stale %s (%s has stored %s at @0x%" PRIxPTR ")", stale,
               thread_name_of_slot(latest->writer), fresh, latest->site);
     if (witnessed.count == MAX_STALE_LOADS)
         return;

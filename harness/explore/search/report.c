@@ -104,11 +104,13 @@ static unsigned highest_rank_that_fits(const uint8_t *ranks)
 static void report_story(void)
 {
     const uint8_t *ranks = rank_lines();
-    unsigned highest = highest_rank_that_fits(ranks), shown = 0;
-    size_t left_out = 0;
+    unsigned highest = highest_rank_that_fits(ranks);
+size_t first = story.count, left_out = 0;
+for (unsigned shown = 0; first > 0 && shown < SHORT_STORY;)
+ shown += ranks[--first] <= highest;
     for (size_t i = 0; i < story.count; i++) {
         const story_line *line = &story.lines[i];
-        if (ranks[i] <= highest && shown++ < 2 * SHORT_STORY)
+        if (i >= first && ranks[i] <= highest)
             protocol_step(line->thread, line->action, line->frames.frames, line->frames.count);
         else
             left_out += line->weight != STORY_DETAIL;
