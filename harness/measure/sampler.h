@@ -8,7 +8,8 @@ typedef struct sampling {
     /* Untimed iterations come first: at least one, and for about this long. But a first iteration
      * so long that a cold start cannot matter is itself the sample. */
     double warm_up_seconds;
-    double timed_seconds; /* then timed ones: at least one, and for about this long */
+    /* Then timed ones: at least one, and for about this long. 0: the first is the sample. */
+    double timed_seconds;
     /* Both are extended by the longest task that the workload declares. */
     double watchdog_seconds; /* no task finishes for this long: CELL_TIMEOUT */
     double limit_seconds;    /* still finishing tasks after this long: CELL_TOO_SLOW */

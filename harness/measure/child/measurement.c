@@ -95,7 +95,7 @@ static bool measure(workload_run *run, double warm_up_ns, double timed_ns, timin
     int64_t warm_at = clock_now_ns() + (int64_t)warm_up_ns;
     if (!time_iterations(run, 1, measured))
         return false;
-    if (needs_no_warm_up(measured))
+    if (timed_ns == 0 || needs_no_warm_up(measured))
         return true;
     warm_up(run, warm_at);
     answer_forget(&run->answer);
