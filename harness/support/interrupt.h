@@ -6,7 +6,7 @@
 
 /* From now on the first SIGINT, SIGTERM or SIGHUP only ends the running children, as
  * CHILD_INTERRUPTED, so that the command can save what it has. Children started later run as usual.
- * The same signal again ends the program. */
+ * Another, two seconds or more later, ends the program. */
 void interrupt_defer(void);
 
 bool interrupted(void);

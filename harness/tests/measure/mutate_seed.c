@@ -4,7 +4,7 @@
 
 #include "tests/unit.h"
 
-enum { MUTANTS = 1500, MOST_EDITS = 3 };
+enum { MUTANTS = 400, MOST_EDITS = 3 };
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -30,9 +30,9 @@ class CutShort(RunTest):
         rows = self.samples(folder)
         return {(r["family_index"], r["repetition_index"], round(r["real_time"])) for r in rows}
 
-    def start_sampling(self, arguments):
+    def start_sampling(self, arguments, **options):
         before = self.finished()
-        process = self.start(*arguments)
+        process = self.start(*arguments, **options)
         self.addCleanup(process.kill)
         self.wait_until(lambda: self.finished() - before, "a new sample is in the journal")
         return process
@@ -62,7 +62,10 @@ class CutShort(RunTest):
         self.assertLessEqual(seen, self.stored())
 
     def test_ctrl_c_saves_and_the_folder_is_not_shared(self):
-        with self.start_sampling(plan(POOLS, samples=5000)) as process:
+        def heed_ctrl_c():  # a shell starts background jobs with it ignored
+            signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+        with self.start_sampling(plan(POOLS, samples=5000), preexec_fn=heed_ctrl_c) as process:
             self.assert_refused(plan(), "in use")
             self.assert_refused(["run", "--resume", "out"], "in use")
             self.wait_until(lambda: len(self.journal()) >= 20 * CELLS, "20 rounds are done")
