@@ -310,7 +310,9 @@ char **build_files_behind(const build *built, const char *symbol, GError **error
     g_hash_table_add(wanted, (char *)symbol);
     for (guint i = 0; i < objects->len; i++) {
         const symbols *names = objects->pdata[i];
-        if (taken[i] || !g_hash_table_find(names->defined, is_in, wanted))
+        /* The library's front leads to every design. */
+        gboolean is_front = g_str_has_suffix(built->library_files[i], "/core/pool.c");
+        if (taken[i] || is_front || !g_hash_table_find(names->defined, is_in, wanted))
             continue;
         taken[i] = TRUE;
         g_strv_builder_add(files, built->library_files[i]);

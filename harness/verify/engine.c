@@ -43,13 +43,12 @@ const engine tsan_engine = {
 };
 
 /* The engine whose findings replay exactly goes first. */
-#pragma weak explore_engine
 const engine *const all_engines[] = {&explore_engine, &tsan_engine, &stress_engine, NULL};
 
 const engine *engine_named(const char *name)
 {
     for (size_t i = 0; i < ENGINE_COUNT; i++)
-        if (all_engines[i] && g_ascii_strcasecmp(all_engines[i]->name, name) == 0)
+        if (g_ascii_strcasecmp(all_engines[i]->name, name) == 0)
             return all_engines[i];
     return NULL;
 }

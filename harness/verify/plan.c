@@ -89,8 +89,8 @@ static gboolean parse_engines(const char *list, workshop *shop, GError **error)
     for (char **item = items; item && *item; item++) {
         gboolean is_all = g_ascii_strcasecmp(*item, "all") == 0;
         for (size_t i = 0; i < ENGINE_COUNT; i++) {
-            names[i] = all_engines[i] ? all_engines[i]->name : "";
-            shop->wanted[i] |= all_engines[i] && (is_all || engine_named(*item) == all_engines[i]);
+            names[i] = all_engines[i]->name;
+            shop->wanted[i] |= is_all || engine_named(*item) == all_engines[i];
         }
         if (!is_all && !engine_named(*item))
             return fail_unknown(error, "engine", *item, names);
