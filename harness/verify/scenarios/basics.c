@@ -92,12 +92,12 @@ static void run_long_life(void)
     unsigned burst = choose_between(1, 6), total = engine_choose(2) ? 700 : 300;
     bool nests = engine_choose(2) && promised(PB_LACKS_NESTED_SUBMIT);
     trial_open(&test);
-    while (peek(&test.used) < total && has_time(peek(&test.used))) {
+    for (unsigned planned = 0; planned < total && has_time(planned); planned += burst + nests) {
         if (nests)
             submit_job(&test, spawn_children, burst);
         else
             submit_jobs(&test, burst);
-        engine_linger(&test.finished, peek(&test.used) - burst * !nests);
+        engine_linger(&test.finished, planned + nests * (burst + 1));
     }
     trial_settle(&test);
     trial_close(&test);

@@ -1,5 +1,7 @@
 #include "verify/scenarios/trial.h"
 
+#include "verify/protocol.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -41,7 +43,7 @@ job *job_new(trial *test, job_body *body, unsigned size)
 {
     unsigned number = bump(&test->used);
     if (number > test->capacity)
-        broken(0, "more tasks ran than were submitted");
+        protocol_unchecked("a scenario has no room for its tasks, which is a fault in poolbench");
     job *task = &test->jobs[number - 1];
     task->body = body;
     task->size = size;
