@@ -52,10 +52,12 @@ def mm1(seconds):
                        ",".join([*loaded, f"{common}:schedule=even:duration=1s"]))
     overhead_ns = float(alone["latency_mean_ns"]) - service_ns
     print(f"overhead: {overhead_ns / 1e3:.0f} us a task")
+    if overhead_ns > service_ns / 2:
+        print("M/M/1: cannot be told, since the machine is too busy")
+        return False
 
     def theory(ns):
-        load = rate * ns / 1e9
-        return ns / (1 - load) if load < 1 else math.inf
+        return ns / (1 - rate * ns / 1e9)
 
     # At half load, the mean of n latencies has a standard error of about 6 services / sqrt(n).
     error_ns = 3 * 6 * service_ns / math.sqrt(len(seeds) * rate * seconds)

@@ -1,5 +1,6 @@
 #include "suite/axis.h"
 
+#include "measure/results.h"
 #include "measure/selection.h"
 
 static void entry_free(entry *self)
@@ -223,9 +224,11 @@ GPtrArray *axis_workloads(const definition *suite, const char *given, GError **e
 }
 
 static gboolean add_counts(GPtrArray *entries, const char *list, const char *written,
-                           GError **error)
+                           unsigned *total, GError **error)
 {
     g_autoptr(GArray) counts = select_workers(list, error);
+    if (counts && (*total += counts->len) > MOST_CELLS)
+        return fail(error, EXIT_BAD_INPUT, "there are more than %d cells", MOST_CELLS);
     for (unsigned i = 0; counts && i < counts->len; i++)
         entries_add(entries, written, NULL, NULL, g_array_index(counts, unsigned, i));
     return counts != NULL;
@@ -234,10 +237,11 @@ static gboolean add_counts(GPtrArray *entries, const char *list, const char *wri
 GPtrArray *axis_workers(const definition *suite, const char *given, GError **error)
 {
     g_autoptr(GPtrArray) axis = axis_new(suite);
+    unsigned total = 0;
     for (unsigned i = 0; i < suite->sweeps->len; i++) {
         const sweep *each = suite->sweeps->pdata[i];
         for (char **item = each->workers; *item; item++) {
-            if (!add_counts(axis->pdata[i], *item, *item, error)) {
+            if (!add_counts(axis->pdata[i], *item, *item, &total, error)) {
                 section_blame(each->source, "workers", error);
                 return NULL;
             }
@@ -245,7 +249,7 @@ GPtrArray *axis_workers(const definition *suite, const char *given, GError **err
     }
     if (given) {
         g_autoptr(GPtrArray) wanted = entries_new();
-        if (!add_counts(wanted, given, "", error))
+        if (!add_counts(wanted, given, "", &total, error))
             return NULL;
         add_where_new(axis, wanted);
         keep_only(axis, wanted);

@@ -32,10 +32,8 @@ gboolean metric_names_add(GHashTable *names, const char *workload_item, GError *
 {
     const char *options;
     const workload *kind = workload_find(workload_item, &options);
-    if (!kind) {
-        g_autoptr(choice) none = choose_workload(workload_item, error);
-        return FALSE;
-    }
+    if (!kind) /* fails as well, and names the nearest */
+        return choose_workload(workload_item, error) != NULL;
     g_auto(GStrv) measures = sample_measure_names(kind->metrics, kind->histograms);
     for (char **name = measures; *name; name++)
         add_name(names, *name, unit_of_name(*name));

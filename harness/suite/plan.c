@@ -55,7 +55,8 @@ static gboolean plan_step(planner *self, const entry *listed, const char *step, 
 static gboolean plan_sweep(planner *self, GError **error)
 {
     const GPtrArray *steps = self->current->steps;
-    if ((double)self->pools->len * self->workloads->len * steps->len * self->workers->len >
+    if (self->places +
+            (double)self->pools->len * self->workloads->len * steps->len * self->workers->len >
         MOST_CELLS)
         return section_fail(self->current->source, NULL, error, "there are more than %d cells",
                             MOST_CELLS);

@@ -73,9 +73,10 @@ static gboolean load(GKeyFile *file, const char *text, GError **error)
     static const char byte_order_mark[] = "\xEF\xBB\xBF";
     if (g_str_has_prefix(text, byte_order_mark))
         text += strlen(byte_order_mark);
-    /* GKeyFile knows only # as the start of a comment. */
+    /* GKeyFile knows only LF as the end of a line, and only # as the start of a comment. */
+    g_autofree char *lines = g_strdelimit(g_strdup(text), "\r", '\n');
     g_autoptr(GRegex) semicolon = g_regex_new("^[ \\t]*;", G_REGEX_MULTILINE, 0, NULL);
-    g_autofree char *plain = g_regex_replace_literal(semicolon, text, -1, 0, "#", 0, error);
+    g_autofree char *plain = g_regex_replace_literal(semicolon, lines, -1, 0, "#", 0, error);
     return plain &&
            g_key_file_load_from_data(file, plain, (gsize)-1, G_KEY_FILE_KEEP_TRANSLATIONS, error);
 }

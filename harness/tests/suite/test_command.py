@@ -1,9 +1,10 @@
 """`run --suite`, as users type it."""
 
 import re
+import shutil
 import unittest
 
-from support import RUNTIME, CommandTest, read_csv, read_json
+from support import RUNTIME, SOURCE, CommandTest, read_csv, read_json
 
 SUITE = """\
 # Two sizes.
@@ -92,10 +93,21 @@ class Suites(CommandTest):
         self.assertEqual({row["pool_options"] for row in rows}, {"", "capacity=16"})
         self.assertEqual(self.verdicts()[0], "Cannot be told")
 
+    def test_a_missing_peer_is_left_out_and_the_users_pool_joins(self):
+        bare = self.folder / "runtime"
+        shutil.copytree(RUNTIME, bare, ignore=shutil.ignore_patterns("tbb.so", "*.a"))
+        suite = self.write("mine.ini", SUITE.replace("ring, small queues", "ring, tbb"))
+        own = SOURCE / "harness/tests/suite/stalling_pool.c"
+        options = ["--source", own, "--workers", "1", "--samples", "1", "--out", "out"]
+        done = self.poolbench("run", "--suite", suite, *options, env={"POOLBENCH_RUNTIME": str(bare)})
+        self.assertIn("Leaving out tbb", done.stderr)
+        self.assertEqual({pool for pool, _, _ in self.cells()}, {"ring", "stalling"})
+
     def test_bad_suites_are_refused_before_anything_runs(self):
         for old, new, *words in [
             ("workers = 1, 2", "wrokers = 1, 2", "[sweep few]", "'workers'"),
             ("workers = 1, 2", "workers = 1, 0", "[sweep few] workers", "'0'"),
+            ("workers = 1, 2", "workers = 1" + ", 1-4000" * 30, "[sweep few]", "100000 cells"),
             ("10, 100", "10, -1", "[sweep few] vary", "tasks=-1"),
             ("vary.tasks", "vary.taks", "[sweep few] vary", "'tasks'"),
             ("capacity=16", "capcity=16", "[pools] small queues", "'capacity'"),

@@ -18,7 +18,7 @@ static void reads_steps_metrics_and_bounds(void **state)
 {
     (void)state;
     g_autoptr(definition) suite = definition_parse(
-        "\xEF\xBB\xBF; a comment\r\n[ Finding  f ]\r\n KIND=Threshold \r\nclaim=So.\r\n"
+        "\xEF\xBB\xBF; a comment\r[ Finding  f ]\r\n KIND=Threshold \r\nclaim=So.\r\n"
         "Metric = LOAD\r\nmin = 80 %\r\n" HEAD "time = 20ms\n" SWEEP
         "vary.rate = 10, 20\nVary.seed = 1, 2\n"
         "[metric load]\nvalue = rate * service / 2e9\nunit = share\n",
