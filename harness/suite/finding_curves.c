@@ -117,12 +117,13 @@ static void find_meeting(inquiry *self, const line *pool, const line *rival)
     double meeting =
         curve_reaches(x, numbers(ratios.ys), count, level, axis_for(ratios.xs), CURVE_LOG);
     suite_verdict at_end = verdict_of(last, min, max);
+    bool starts_apart = verdict_of(first, min, max) == SUITE_FAILS;
     if (above ? first.value <= level : first.value >= level)
         inquiry_say(self, SUITE_UNTOLD, "they are level from the start");
     else if (isnan(meeting))
         inquiry_say(self, at_end, "they do not meet in this sweep");
     else
-        inquiry_say(self, at_end == SUITE_HOLDS ? SUITE_HOLDS : SUITE_UNTOLD,
+        inquiry_say(self, starts_apart && at_end == SUITE_HOLDS ? SUITE_HOLDS : SUITE_UNTOLD,
                     "they meet%s%s at about %s", asked->within > 0 ? " to within " : "",
                     asked->within > 0 ? format_percent(asked->within).text : "",
                     unit_format(unit, meeting).text);

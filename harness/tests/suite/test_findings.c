@@ -142,6 +142,8 @@ static void a_crossover_is_interpolated(void **state)
     /* The ratio is 2 at 10 us and 1.1 at 100 us, so on logarithmic axes it is 1.5 at 30.3 us. */
     expect(CROSSOVER "within = 50%\n", overhead, SUITE_HOLDS, "at about 30.3 us");
     expect(CROSSOVER "within = 50%\n", flat, SUITE_FAILS, "do not meet");
+    /* The interval of the first ratio, 11, reaches below 10.9. */
+    expect(CROSSOVER "within = 990%\n", overhead, SUITE_UNTOLD, "at about");
 }
 
 static void the_reach_of_a_threshold_gives_metg_and_the_highest_rate(void **state)
