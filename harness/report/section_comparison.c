@@ -17,14 +17,25 @@ static tone verdict_tone(const char *verdict)
     return g_str_equal(verdict, "faster") ? TONE_GOOD : TONE_PLAIN;
 }
 
+static bool has_rough_interval(const json_t *comparison)
+{
+    const json_t *cells = json_object_get(comparison, "cells");
+    for (size_t i = 0; i < json_array_size(cells); i++)
+        if (json_is_true(json_object_get(json_array_get(cells, i), "rough")))
+            return true;
+    return false;
+}
+
 static chart *ratio_chart(const json_t *comparison)
 {
     double threshold = number_field(comparison, "threshold");
     g_autofree char *title = g_strdup_printf("%s against %s", text_field(comparison, "new"),
                                              text_field(comparison, "old"));
     g_autofree char *subtitle =
-        g_strdup_printf("Right of 1× is slower. Whiskers are %s intervals.",
-                        format_percent(number_field(comparison, "confidence")).text);
+        has_rough_interval(comparison)
+            ? g_strdup("Right of 1× is slower. Some whiskers are only rough allowances for drift.")
+            : g_strdup_printf("Right of 1× is slower. Whiskers are %s intervals.",
+                              format_percent(number_field(comparison, "confidence")).text);
     g_autofree char *band = g_strdup_printf("threshold, %s", format_percent(threshold).text);
     chart *ratios =
         chart_new(&(chart_spec){CHART_RATIOS, "ratios", title, subtitle,

@@ -36,4 +36,5 @@ set tics nomirror out scale 0 font small_font textcolor rgb muted_ink
 set xtics offset 0, 0.2
 set style line 100 linecolor rgb grid_ink linewidth 1
 set errorbars 0.6
+set pointintervalbox 0 # or the middle of each interval is blanked out
 set clip two

@@ -1,6 +1,7 @@
 "use strict";
 
 const ROWS_WORTH_A_FILTER = 12;
+const ROWS_AT_FIRST = 500; // the style sheet hides the rest
 const collator = new Intl.Collator("en", { numeric: true });
 
 // A cell with no number goes last in either direction, so that a failure never looks like a best.
@@ -10,39 +11,65 @@ function compareKeys(a, b, direction) {
   return direction * (a - b);
 }
 
-function sortBy(table, heading) {
-  const numeric = heading.classList.contains("number");
-  const direction = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1;
-  const body = table.tBodies[0];
-  const keyed = Array.from(body.rows, (row) => {
-    const cell = row.cells[heading.cellIndex];
-    return { row, key: numeric ? Number(cell.dataset.value) : cell.textContent };
-  });
-  keyed.sort((a, b) => compareKeys(a.key, b.key, direction));
-  body.replaceChildren();
-  for (const { row } of keyed) body.append(row);
-  for (const other of heading.parentElement.cells) other.removeAttribute("aria-sort");
-  heading.setAttribute("aria-sort", direction > 0 ? "ascending" : "descending");
+function rowText(row) {
+  return Array.from(row.cells, (cell) => cell.textContent).join(" ").toLowerCase();
 }
 
-function addFilter(table) {
-  const input = document.createElement("input");
-  input.type = "search";
-  input.name = `${table.id}-filter`;
-  input.placeholder = input.ariaLabel = "Filter the rows";
-  input.addEventListener("input", () => {
-    const words = input.value.toLowerCase().split(/\s+/);
-    for (const row of Array.from(table.tBodies[0].rows)) {
-      const text = Array.from(row.cells, (cell) => cell.textContent).join(" ").toLowerCase();
-      row.hidden = !words.every((word) => text.includes(word));
+class Table {
+  constructor(element) {
+    this.element = element;
+    this.rows = Array.from(element.tBodies[0].rows);
+    this.words = [];
+    for (const heading of element.tHead.rows[0].cells) {
+      heading.addEventListener("click", () => this.sortBy(heading));
     }
-  });
-  table.parentElement.before(input);
+    if (this.rows.length > ROWS_WORTH_A_FILTER) this.addFilter();
+    if (this.rows.length > ROWS_AT_FIRST) this.addShowAll();
+  }
+
+  show() {
+    const body = document.createElement("tbody");
+    for (const row of this.rows) {
+      if (this.words.every((word) => rowText(row).includes(word))) body.append(row);
+    }
+    this.element.tBodies[0].replaceWith(body);
+  }
+
+  sortBy(heading) {
+    const numeric = heading.classList.contains("number");
+    const direction = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1;
+    const keyed = this.rows.map((row) => {
+      const cell = row.cells[heading.cellIndex];
+      return { row, key: numeric ? Number(cell.dataset.value) : cell.textContent };
+    });
+    this.rows = keyed.sort((a, b) => compareKeys(a.key, b.key, direction)).map(({ row }) => row);
+    for (const other of heading.parentElement.cells) other.removeAttribute("aria-sort");
+    heading.setAttribute("aria-sort", direction > 0 ? "ascending" : "descending");
+    this.show();
+  }
+
+  addFilter() {
+    const input = document.createElement("input");
+    input.type = "search";
+    input.name = `${this.element.id}-filter`;
+    input.placeholder = input.ariaLabel = "Filter the rows";
+    input.addEventListener("input", () => {
+      this.words = input.value.toLowerCase().match(/\S+/g) ?? [];
+      this.show();
+    });
+    this.element.parentElement.before(input);
+  }
+
+  addShowAll() {
+    const button = document.createElement("button");
+    button.className = "more";
+    button.textContent = `Show all ${this.rows.length} rows, not just the top ${ROWS_AT_FIRST}`;
+    button.addEventListener("click", () => {
+      this.element.classList.add("whole");
+      button.remove();
+    });
+    this.element.parentElement.after(button);
+  }
 }
 
-for (const table of document.querySelectorAll("table")) {
-  for (const heading of table.tHead.rows[0].cells) {
-    heading.addEventListener("click", () => sortBy(table, heading));
-  }
-  if (table.tBodies[0].rows.length > ROWS_WORTH_A_FILTER) addFilter(table);
-}
+for (const element of document.querySelectorAll("table")) new Table(element);

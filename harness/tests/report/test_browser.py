@@ -105,6 +105,23 @@ class BrowserTest(CommandTest):
             last_two = [pool for pool, _ in self.sort_by("CPU a task")[-2:]]
             self.assertEqual(last_two, [HOSTILE_NAME] * 2)
 
+    def test_a_long_table_filters_and_shows_all_on_request(self):
+        made_up_run = Path(POOLBENCH).with_name("made-up-run")
+        subprocess.run([made_up_run, self.folder, "2", "60", "5"], check=True)
+        self.poolbench("report", self.folder, "--max-workloads", "1")
+        browser = self.browser
+        browser.open(self.folder / "report.html")
+        shown = "[...cells.tBodies[0].rows].filter((row) => row.checkVisibility()).length"
+        self.assertEqual(browser.evaluate(shown), 500)
+        browser.click("input")
+        browser.call("Input.insertText", text="Tasks=1059 capacity=17")
+        self.assertEqual(browser.evaluate(shown), 5)
+        browser.evaluate("document.querySelector('input').select()")
+        browser.call("Input.insertText", text=" ")
+        browser.click(".more")
+        self.assertEqual(browser.evaluate(shown), 600)
+        self.assertEqual(browser.problems, [])
+
     def test_no_label_of_the_hardest_charts_collides_or_is_cut(self):
         gallery = Path(POOLBENCH).with_name("chart-gallery")
         drawn = subprocess.run([gallery, self.folder], capture_output=True, check=True)
