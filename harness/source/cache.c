@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gstdio.h>
+#include <utime.h>
 
 #define IN_USE_SECONDS (3 * 3600)
 

@@ -96,7 +96,8 @@ static gboolean start_parts(const stage *work, const char *mode, child_set *chil
         child_spec spec = {.argv = (const char *const *)argv,
                            .environment = WORDS(work->built->engine->sanitizer_options),
                            .stall_seconds = SILENCE_SECONDS,
-                           .limit_seconds = work->seconds ? work->seconds + OVERRUN_SECONDS : 0};
+                           .limit_seconds =
+                               work->seconds > 0 ? work->seconds + OVERRUN_SECONDS : 0};
         if (!child_set_start(children, &spec, NULL, error))
             return FALSE;
     }
@@ -119,7 +120,7 @@ static check *run_stage(const stage *work, const char *mode, GError **error)
         done->seconds = clock_seconds() - start;
         if (child && !transcript_read(child, places, done, work->pool->facts, error))
             return NULL;
-        double fraction = work->seconds ? MIN(1, done->seconds / work->seconds) : 0;
+        double fraction = work->seconds > 0 ? MIN(1, done->seconds / work->seconds) : 0;
         if (settings->on_progress)
             settings->on_progress(settings->context, work->done_before + work->weight * fraction,
                                   work->built->engine->name);
@@ -184,7 +185,7 @@ static gboolean blame_earliest(stage work, check *done, GError **error)
     const GPtrArray *known = work.pool->facts->scenarios;
     check_settings settings = *work.settings;
     work.settings = &settings;
-    work.seconds = work.seconds ? MIN(work.seconds, BLAME_SECONDS) : BLAME_SECONDS;
+    work.seconds = work.seconds > 0 ? MIN(work.seconds, BLAME_SECONDS) : BLAME_SECONDS;
     settings.on_progress = NULL;
     while (done->found->waiver) {
         g_autoptr(GString) earlier = g_string_new("");
@@ -210,7 +211,7 @@ static gboolean run_engine(stage work, pool_result *result, GError **error)
     work.schedules = (work.schedules + count - 1) / count;
     work.weight /= count;
     for (guint i = 0; i < count; i++, work.done_before += work.weight) {
-        if (work.seconds)
+        if (work.seconds > 0)
             work.seconds = MAX(least, (end - clock_seconds()) / (count - i));
         work.is_variant = i > 0;
         work.options = i ? variants->pdata[i - 1] : work.options;

@@ -107,7 +107,7 @@ static gboolean prepare(verification *self, GError **error)
         return FALSE;
     choose_targets(self);
     check_settings *settings = &self->plan->settings;
-    if (!settings->seconds && !settings->schedules)
+    if (settings->seconds == 0 && !settings->schedules)
         settings->seconds = MIN(SECONDS_FOR_A_POOL, SECONDS_FOR_ALL / self->chosen->len);
     settings->replay = self->replayed ? self->replayed->schedule : NULL;
     settings->blames_earliest = !settings->scenarios;

@@ -244,7 +244,7 @@ exit_status mutate_command(int argc, char **argv)
         !(run.plan = check_plan_new(&run.options, &error)))
         return print_error(error);
     check_settings *settings = &run.plan->settings;
-    if (!settings->seconds && !settings->schedules)
+    if (settings->seconds == 0 && !settings->schedules)
         settings->seconds = SECONDS_FOR_A_MUTANT;
     run.bar = progress_new();
     interrupt_defer();

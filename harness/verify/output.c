@@ -96,7 +96,7 @@ json_t *check_plan_to_json(const check_plan *plan)
     return json_pack("{si so so sI so s{si si}}", "format", VERIFY_FORMAT, "command",
                      json_text(command_line()), "compiler", json_text(plan->source->cc->version),
                      "seed", (json_int_t)settings->seed, "budget_seconds",
-                     settings->seconds ? json_real(settings->seconds) : json_null(), "shard",
+                     settings->seconds > 0 ? json_real(settings->seconds) : json_null(), "shard",
                      "index", (int)plan->part.index, "count", (int)plan->part.count);
 }
 

@@ -2,7 +2,7 @@
  *
  * The child is linked without PIE, so an address means the same to the supervisor, which turns it
  * into a file and a line. Every address is a return address. The calls below allocate nothing, take
- * no lock, and write each record with one system call, so a signal handler may use them. */
+ * no lock, and only make system calls, so a signal handler may use them. */
 #ifndef HARNESS_VERIFY_PROTOCOL_H
 #define HARNESS_VERIFY_PROTOCOL_H
 

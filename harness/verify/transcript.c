@@ -141,6 +141,8 @@ static void read_unchecked(reading *now, char **fields)
 
 static void read_refused(reading *now, char **fields) { keep_first(&now->refusal, fields[1]); }
 
+static void read_nothing(reading *now, char **fields) { (void)now, (void)fields; }
+
 static void read_end(reading *now, char **fields)
 {
     (void)fields;
@@ -159,6 +161,7 @@ static const struct {
     {RECORD_THREAD, 4, read_story_line},   {RECORD_STEP, 4, read_story_line},
     {RECORD_REMARK, 2, read_remark},       {RECORD_REFUSED, 2, read_refused},
     {RECORD_UNCHECKED, 2, read_unchecked}, {RECORD_END, 1, read_end},
+    {RECORD_ALIVE, 1, read_nothing},
 };
 
 static void read_records(reading *now, const GString *report)
@@ -169,9 +172,13 @@ static void read_records(reading *now, const GString *report)
         g_autofree char *line = g_utf8_make_valid(at, end - at);
         g_auto(GStrv) fields = g_strsplit(line, "\t", 0);
         guint count = g_strv_length(fields);
-        for (size_t i = 0; i < G_N_ELEMENTS(readers); i++)
-            if (count >= readers[i].fields && g_str_equal(fields[0], readers[i].kind))
-                readers[i].read(now, fields);
+        size_t i = 0;
+        while (i < G_N_ELEMENTS(readers) && g_strcmp0(fields[0], readers[i].kind) != 0)
+            i++;
+        if (i < G_N_ELEMENTS(readers) && count >= readers[i].fields)
+            readers[i].read(now, fields);
+        else
+            keep_first(&now->done->unchecked, "the engine's report is garbled");
     }
 }
 

@@ -73,6 +73,7 @@ static void a_silent_child_is_no_pass(void **state)
     } cases[] = {
         {RUNNING "end\t\n", "", EXIT_OK},
         {"", "", EXIT_UNCHECKED},
+        {"finding\tcut short\nend\t\n", "", EXIT_UNCHECKED},
         {RUNNING, "", EXIT_FINDING},
         {"", "FATAL: ThreadSanitizer: unexpected memory mapping", EXIT_UNCHECKED},
         {RUNNING, "==1==ERROR: AddressSanitizer: out of memory: allocator", EXIT_UNCHECKED},

@@ -9,10 +9,18 @@ static int destination = CHILD_REPORT_FD;
 
 void record_redirect(int fd) { destination = fd; }
 
+static void flush(record *line)
+{
+    while (system_call(SYS_write, destination, line->text, line->length) < 0 && errno == EINTR) {
+    }
+    line->length = 0;
+}
+
 static void put(record *line, char letter)
 {
-    if (line->length < sizeof line->text - 1)
-        line->text[line->length++] = letter;
+    if (line->length == sizeof line->text)
+        flush(line);
+    line->text[line->length++] = letter;
 }
 
 static void put_text(record *line, const char *text)
@@ -57,9 +65,8 @@ void record_numbers(record *line, const uintptr_t *numbers, size_t count)
 
 void record_send(record *line)
 {
-    line->text[line->length++] = '\n';
-    while (system_call(SYS_write, destination, line->text, line->length) < 0 && errno == EINTR) {
-    }
+    put(line, '\n');
+    flush(line);
 }
 
 void record_say(const char *kind, const char *first, const char *second)

@@ -7,7 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Within PIPE_BUF, so that records of different threads do not mix. What does not fit is cut. */
+/* A record that fits is one write within PIPE_BUF, so those of different threads do not mix. */
 typedef struct record {
     size_t length;
     char text[2048];
