@@ -33,11 +33,11 @@ static size_t product(size_t count, size_t size)
 static void release(void *pointer)
 {
     if (heap_holds(pointer)) {
-heap_free(heap_block_to_free(pointer));
-} else if (pointer) {
-shadow_forget((uintptr_t)pointer, malloc_usable_size(pointer));
-free(pointer);
-}
+        heap_free(heap_block_to_free(pointer));
+    } else if (pointer) {
+        shadow_forget((uintptr_t)pointer, malloc_usable_size(pointer));
+        free(pointer);
+    }
 }
 
 static void *reallocate(void *old, size_t size)

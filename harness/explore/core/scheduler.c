@@ -73,7 +73,7 @@ static void pass_turn(choice_kind kind)
 {
     check_for_livelock();
     if (!scheduler.runnable || scheduler_is_stalling())
- timeline_skip_idle_time();
+        timeline_skip_idle_time();
     if (!scheduler.runnable)
         fault_of_all(FINDING_DEADLOCK, "every thread is blocked, and none can be woken");
     switch_to(choose(kind, scheduler.runnable | scheduler.timed,

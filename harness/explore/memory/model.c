@@ -1,7 +1,7 @@
 #include "explore/memory/model.h"
 
 #include "explore/core/choice.h"
-#include "explore/core/scheduler.h"
+
 #include "explore/core/spin.h"
 #include "explore/core/story.h"
 #include "explore/memory/shadow.h"
@@ -260,7 +260,7 @@ void model_fence(memory_order order) { fence_in(current, order); }
 
 void model_fence_all_threads(void)
 {
-    bit_set others = (scheduler.runnable | scheduler.blocked) & ~bit(current->id);
+    bit_set others = bits_below(threads.slots_used) & ~bit(current->id); /* the ended too */
     model_fence(memory_order_seq_cst);
     for (bit_set rest = others; rest;) {
         thread *other = &threads.slots[take_lowest(&rest)];

@@ -26,6 +26,7 @@ typedef struct scenario_progress {
 typedef struct campaign {
     const protocol_request *request;
     run_settings *settings;
+    recipe *origin;
     scenario_progress progress[PROTOCOL_MAX_SCENARIOS];
     uint64_t spent[LANES]; /* effort, over the lane's weight */
     bit_set patience_needed;
@@ -95,9 +96,12 @@ static bool run_batch(campaign *self, scenario_progress *progress, unsigned lane
     while (effort < BATCH_EFFORT && takes_part(progress, lane) && !has_enough_schedules(self)) {
         verdict result;
         if (lane == EXHAUSTIVE_LANE) {
+            self->origin->seed = 0;
             result = exhaustive_run_next(progress->exhaustive, self->settings);
         } else {
             uint64_t seed = next_random(&self->random);
+            *self->origin = (recipe){seed, progress->length, lane, self->settings->stale_loads,
+                                     self->settings->membarrier};
             result = run_schedule(self->settings, at_random(seed, progress->length, lane));
             progress->length = choices.asked;
         }
@@ -164,11 +168,12 @@ static void report_abandoned(const campaign *self)
     }
 }
 
-bool campaign_finds_fault(const protocol_request *request, run_settings *settings)
+bool campaign_finds_fault(const protocol_request *request, run_settings *settings, recipe *origin)
 {
     static campaign self;
     self = (campaign){.request = request,
                       .settings = settings,
+                      .origin = origin,
                       .random = request->seed,
                       .deadline_ms = now_ms() + request->time_ms};
     self.random = next_random(&self.random);

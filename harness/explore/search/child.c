@@ -1,9 +1,11 @@
 /* The child program: a search that ends in a pass or one finding, or a replay. */
 #include "explore/core/image.h"
+#include "explore/core/spin.h"
 #include "explore/memory/shadow.h"
 #include "explore/search/campaign.h"
 #include "explore/search/guard.h"
 #include "explore/search/minimise.h"
+#include "explore/search/random.h"
 #include "explore/search/referee.h"
 #include "explore/search/report.h"
 #include "explore/search/token.h"
@@ -11,17 +13,35 @@
 
 #include <stdio.h>
 
+#define LONGEST_TYPED_SCRIPT 24 /* deviations */
+
 static script schedule;
+
+/* Minimising is exact too, so a recipe leads to the very script that was reported. */
+static bool rebuild_from_recipe(const char *token, run_settings *settings)
+{
+    recipe origin;
+    if (!recipe_read(token, &origin) || origin.patience >= PATIENCE_LEVELS ||
+        origin.membarrier > MEMBARRIER_GRANTED)
+        return false;
+    settings->stale_loads = origin.stale_loads;
+    settings->membarrier = (membarrier_policy)origin.membarrier;
+    verdict result = run_schedule(settings, at_random(origin.seed, origin.length, origin.patience));
+    script_copy(&schedule, &choices.taken);
+    if (result == VERDICT_FAULT)
+        minimise(settings, last_symptom(), &schedule);
+    return true;
+}
 
 static void replay(const protocol_request *request, run_settings *settings)
 {
-    if (!token_read(request->replay, &schedule))
-        protocol_refuse("the schedule in this token is not one of explore's");
     guard_start(!request->trap);
-    outcome.trap = request->trap;
     settings->scene = request->scenarios[0];
     settings->stale_loads = true; /* only the script asks for any */
-    bool found = report_schedule(settings, &schedule);
+    if (!token_read(request->replay, &schedule) && !rebuild_from_recipe(request->replay, settings))
+        protocol_refuse("the schedule in this token is not one of explore's");
+    outcome.trap = request->trap;
+    bool found = report_schedule(settings, &schedule, request->replay);
     if (!found && outcome.verdict == VERDICT_ABANDONED)
         protocol_unchecked(outcome.message);
     if (!found && choices.taken.count < schedule.count)
@@ -40,8 +60,9 @@ static bool needs_membarrier(const protocol_request *request, run_settings setti
     return run_schedule(&settings, NULL) != VERDICT_PASSED && world.membarrier_asked;
 }
 
-static void report_fault(const run_settings *settings)
+static void report_fault(const run_settings *settings, const recipe *origin)
 {
+    static char token[MAX_TOKEN_SIZE];
     symptom seen = last_symptom();
     char cause[sizeof outcome.message + 256];
     snprintf(cause, sizeof cause,
@@ -50,7 +71,12 @@ static void report_fault(const run_settings *settings)
              outcome.message);
     script_copy(&schedule, &choices.taken);
     minimise(settings, seen, &schedule);
-    if (!referee_confirms(settings, seen, &schedule) || !report_schedule(settings, &schedule))
+    if (schedule.count > LONGEST_TYPED_SCRIPT && origin->seed)
+        recipe_write(origin, token);
+    else
+        token_write(&schedule, token);
+    if (!referee_confirms(settings, seen, &schedule) ||
+        !report_schedule(settings, &schedule, token))
         protocol_unchecked(cause);
 }
 
@@ -60,8 +86,9 @@ static void search(const protocol_request *request, run_settings *settings)
     guard_start(true);
     if (needs_membarrier(request, *settings))
         settings->membarrier = MEMBARRIER_GRANTED;
-    if (campaign_finds_fault(request, settings))
-        report_fault(settings);
+    recipe origin = {0};
+    if (campaign_finds_fault(request, settings, &origin))
+        report_fault(settings, &origin);
 }
 
 EXPORT(_Noreturn void, explore_main, int argc, char **argv, void (*caller)(int, char **),

@@ -6,8 +6,9 @@
 #include <string.h>
 
 #define HASTY_LIVELOCK_EFFORT ((uint64_t)1 << 17)
-#define MINIMISING_EFFORT ((uint64_t)60 << 20)
+#define MINIMISING_EFFORT ((uint64_t)30 << 20)
 #define FRESH_STARTS 400
+#define LONG_SCRIPT 200
 
 typedef struct minimiser {
     run_settings settings;
@@ -73,11 +74,22 @@ static size_t complexity(const script *schedule)
     return total;
 }
 
+/* It is cheaper to find a short schedule than to shrink a long one. */
+static void look_for_shorter(minimiser *self, script *best)
+{
+    for (uint64_t seed = 0; best->count > LONG_SCRIPT && self->spent < MINIMISING_EFFORT / 3;
+         seed++)
+        if (still_fails(self, at_random(~seed, choices.asked, 0)) &&
+            choices.taken.count < best->count)
+            script_copy(best, &choices.taken);
+}
+
 void minimise(const run_settings *settings, symptom wanted, script *faulty)
 {
     static script best, other;
     minimiser self = {hasty_settings(settings, wanted), wanted, 0};
     script_copy(&best, faulty);
+    look_for_shorter(&self, &best);
     shrink(&self, &best);
     for (uint64_t seed = 0; seed < FRESH_STARTS && best.count > 1 && has_effort_left(&self);
          seed++) {

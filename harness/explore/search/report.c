@@ -5,12 +5,12 @@
 #include "explore/core/story.h"
 #include "explore/memory/witness.h"
 #include "explore/search/diagnose.h"
-#include "explore/search/token.h"
 
 #include <stdio.h>
 #include <string.h>
 
-#define SHORT_STORY 24
+#define SHORT_STORY 20
+#define MAX_TURNS 8
 #define MAX_THREADS_SHOWN 12
 #define REPEAT_WINDOW 40
 #define NEVER_SHOWN 255
@@ -54,13 +54,22 @@ static bool is_third_time(size_t index)
 /* Lowers the rank of the lines of one thread on one side of a turn. */
 static void rank_neighbours(uint8_t *ranks, size_t turn, int direction)
 {
-    uint8_t rank = 1;
-    for (size_t i = turn + (size_t)direction; i < story.count && rank < 4; i += (size_t)direction)
+    uint8_t rank = direction < 0 ? 1 : 2;
+    for (size_t i = turn + (size_t)direction; i < story.count && rank < 6; i += (size_t)direction)
         if (story.lines[i].serial == story.lines[turn].serial) {
             if (ranks[i] > rank)
                 ranks[i] = rank;
-            rank += 2;
+            rank += 4;
         }
+}
+
+/* Of a schedule that stayed long, only the last turns are told. */
+static size_t first_told_turn(void)
+{
+    size_t first = story.count;
+    for (unsigned turns = 0; first > 0 && turns < MAX_TURNS;)
+        turns += story.lines[--first].weight == STORY_TURN;
+    return first;
 }
 
 /* The lower a line's rank, the more it tells. Turns come first, then what their threads did just
@@ -68,13 +77,13 @@ static void rank_neighbours(uint8_t *ranks, size_t turn, int direction)
 static uint8_t *rank_lines(void)
 {
     uint8_t *ranks = region_reserve(0, story.count + 1);
-    for (size_t i = 0; i < story.count; i++)
-        ranks[i] = NEVER_SHOWN;
+    memset(ranks, NEVER_SHOWN, story.count);
+    size_t first_turn = first_told_turn();
     for (int direction = -1; direction <= 1; direction += 2) {
         unsigned distance = direction < 0 ? 0 : NEVER_SHOWN;
         for (size_t i = direction < 0 ? story.count - 1 : 0; i < story.count;
              i += (size_t)direction) {
-            if (story.lines[i].weight == STORY_TURN) {
+            if (story.lines[i].weight == STORY_TURN && i >= first_turn) {
                 ranks[i] = 0;
                 distance = 0;
                 rank_neighbours(ranks, i, direction);
@@ -105,9 +114,9 @@ static void report_story(void)
 {
     const uint8_t *ranks = rank_lines();
     unsigned highest = highest_rank_that_fits(ranks);
-size_t first = story.count, left_out = 0;
-for (unsigned shown = 0; first > 0 && shown < SHORT_STORY;)
- shown += ranks[--first] <= highest;
+    size_t first = story.count, left_out = 0;
+    for (unsigned shown = 0; first > 0 && shown < SHORT_STORY;)
+        shown += ranks[--first] <= highest;
     for (size_t i = 0; i < story.count; i++) {
         const story_line *line = &story.lines[i];
         if (i >= first && ranks[i] <= highest)
@@ -122,14 +131,13 @@ for (unsigned shown = 0; first > 0 && shown < SHORT_STORY;)
     }
 }
 
-bool report_schedule(const run_settings *settings, const script *schedule)
+bool report_schedule(const run_settings *settings, const script *schedule, const char *token)
 {
-    static char token[MAX_TOKEN_SIZE];
     run_settings narrated = *settings;
     narrated.narrate = true;
     if (run_schedule(&narrated, follow(schedule)) != VERDICT_FAULT)
         return false;
-    token_write(schedule, token);
+
     protocol_finding(outcome.kind, settings->scene, outcome.waiver, token, outcome.message);
     report_threads();
     report_story();

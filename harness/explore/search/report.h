@@ -6,6 +6,6 @@
 #include "explore/search/run.h"
 
 /* Runs the script once more to record it. False, with nothing reported, if it has no fault. */
-bool report_schedule(const run_settings *settings, const script *schedule);
+bool report_schedule(const run_settings *settings, const script *schedule, const char *token);
 
 #endif

@@ -2,6 +2,9 @@
  * index at five bits a letter, lowest first, with the sixth bit set while more follow. */
 #include "explore/search/token.h"
 
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define VERSION '1'
@@ -58,4 +61,22 @@ bool token_read(const char *text, script *read)
             return false;
     }
     return true;
+}
+
+void recipe_write(const recipe *written, char *text)
+{
+    snprintf(text, MAX_RECIPE_SIZE, "r%" PRIx64 "-%x-%x-%x-%x", written->seed, written->length,
+             written->patience, written->stale_loads, written->membarrier);
+}
+
+bool recipe_read(const char *text, recipe *read)
+{
+    uint64_t fields[5] = {0};
+    char *end = (char *)text, again[MAX_RECIPE_SIZE];
+    for (size_t i = 0; i < sizeof fields / sizeof *fields && *end; i++)
+        fields[i] = strtoull(end + 1, &end, 16);
+    *read = (recipe){fields[0], (unsigned)fields[1], (unsigned)fields[2], (unsigned)fields[3],
+                     (unsigned)fields[4]};
+    recipe_write(read, again);
+    return strcmp(text, again) == 0;
 }
