@@ -177,7 +177,8 @@ static const char *version(void)
 {
     static char text[160];
     const char *policy = getenv("OMP_WAIT_POLICY");
-    snprintf(text, sizeof text, "%s, OMP_WAIT_POLICY=%s", __VERSION__, policy ? policy : "(unset)");
+    snprintf(text, sizeof text, "%s with OMP_WAIT_POLICY=%s", __VERSION__,
+             policy ? policy : "(unset)");
     return text;
 }
 

@@ -145,6 +145,8 @@ static bool survey(workload_run *run, uts *state)
 static const char *resolve(const pb_value *values, workload_demands *demands)
 {
     (void)demands;
+    if (!values[SHAPE].given && (values[ROOT].given || values[Q].given || values[M].given))
+        return "root, q and m describe a binomial tree: add shape=binomial";
     if (values[SHAPE].integer == GEOMETRIC)
         return pow(values[B].real, values[DEPTH].real) > 1e11
                    ? "the tree is too large: b to the power of depth is over 100,000,000,000"

@@ -68,6 +68,7 @@ static void impossible_options_are_refused_with_the_cause(void **state)
         {"empty:tasks=-1", "tasks"},
         {"empty:producers=2:from=inside", "outside threads"},
         {"cpu:grain=fast", "grain"},
+        {"uts:root=2000:m=8", "add shape=binomial"},
         {"uts:depth=40", "too large"},
         {"uts:shape=binomial:q=0.5:m=8", "never end"},
         {"loop:items=1e9:repeats=1e9", "items times repeats"},
