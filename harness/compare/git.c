@@ -59,6 +59,13 @@ char *git_root(const char *folder, GError **error)
     return git_line(folder, WORDS("rev-parse", "--show-toplevel"), error);
 }
 
+/* "main" of "origin/main"; NULL if the name is not of that remote. */
+static const char *below_remote(const char *remote, const char *name)
+{
+    size_t length = strlen(remote);
+    return g_str_has_prefix(name, remote) && name[length] == '/' ? name + length + 1 : NULL;
+}
+
 /* "origin/main" needs that branch, a hash needs that commit, and "HEAD~3" needs more history. */
 static char *fetch_command(const char *root, const char *revision)
 {
@@ -70,20 +77,19 @@ static char *fetch_command(const char *root, const char *revision)
     gboolean is_hash = g_regex_match_simple("^[0-9a-f]{7,}\\z", name, G_REGEX_RAW, 0);
     const char *depth = g_strcmp0(shallow, "true") == 0 ? "--unshallow" : "--tags";
     const char *remote = "origin";
-    const char *branch = NULL;
     for (char **each = remotes; each && *each; each++)
-        if (g_str_has_prefix(name, *each) && name[strlen(*each)] == '/') {
+        if (below_remote(*each, name))
             remote = *each;
-            branch = name + strlen(*each) + 1;
-        }
 
-    g_autofree char *refspec = NULL;
-    if (is_hash)
-        refspec = strlen(name) >= 40 ? g_strdup(name) : NULL;
-    else if (!known)
-        refspec = branch ? g_strdup_printf("%s:refs/remotes/%s", branch, name)
-                         : g_strdup_printf("%s:%s", name, name);
-    return shell_join(WORDS("git", "fetch", depth, remote, refspec));
+    if (is_hash || known)
+        return shell_join(
+            WORDS("git", "fetch", depth, remote, is_hash && strlen(name) >= 40 ? name : NULL));
+    const char *branch = below_remote(remote, name);
+    g_autofree char *refspec = branch ? g_strdup_printf("%s:refs/remotes/%s", branch, name)
+                                      : g_strdup_printf("%s:%s", name, name);
+    g_autofree char *as_branch = shell_join(WORDS("git", "fetch", depth, remote, refspec));
+    g_autofree char *as_tag = shell_join(WORDS("git", "fetch", remote, "tag", name));
+    return g_strconcat(as_branch, branch ? NULL : "\nor, if it is a tag:\n  ", as_tag, NULL);
 }
 
 char *git_commit(const char *root, const char *revision, GError **error)

@@ -124,14 +124,16 @@ class Against(CompareTest):
     def test_the_printed_command_fetches_a_missing_revision(self):
         self.commit({"pool.c": adapter()})
         self.git("branch", "stable")
+        self.git("tag", "--annotate", "--no-sign", "--message=Release", "v1")
         self.commit({"pool.c": adapter(CRASH)})
-        for number, name in enumerate(["HEAD~1", "origin/stable", "stable"]):
+        for number, name in enumerate(["HEAD~1", "origin/stable", "stable", "v1"]):
             with self.subTest(name):
                 clone = self.folder / f"clone{number}"
                 self.git("clone", "--depth=1", self.repo.as_uri(), clone)
                 options = ["--against", name, "--source", "pool.c", *ONE_CELL]
                 message = self.refusal(*options, status=2, cwd=clone)
-                self.git(*shlex.split(re.search("git fetch.*", message)[0])[1:], cwd=clone)
+                command = re.findall("git (fetch.*)", message)[-1 if name == "v1" else 0]
+                self.git(*shlex.split(command), cwd=clone)
                 self.assert_verdicts(self.compare(*options, status=1, cwd=clone), "failed")
 
     def test_an_old_side_that_does_not_compile_says_which(self):
