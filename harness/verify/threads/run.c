@@ -89,7 +89,8 @@ bool engine_run_is_overdue(void)
  */
 static uint64_t run_once(const scenario *chosen, uint64_t seed, uint64_t attempt)
 {
-    uint64_t start = start_of_run = microseconds_now();
+    uint64_t start = microseconds_now();
+    start_of_run = start;
     scene = chosen;
     choices = seed;
     seed_of_run = seed + attempt;
