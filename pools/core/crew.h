@@ -70,10 +70,10 @@ PB__INLINE void pb__crew_run(pb__crew *crew, pb__task task)
 /* Runs a task in a thread that is not the pool's, so that its children count as the pool's. */
 PB__INLINE void pb__crew_run_in_caller(pb__crew *crew, pb__task task)
 {
-    pb__place outer = pb__here;
-    pb__here = (pb__place){crew, NULL};
+    void *outer = pb__here.pool;
+    pb__here.pool = crew;
     task.fn(task.arg);
-    pb__here = outer;
+    pb__here.pool = outer;
 }
 
 #endif
