@@ -25,9 +25,14 @@ typedef struct libuv_pool {
     block *blocks;
 } libuv_pool;
 
+static PEER_THREAD_LOCAL const uv_loop_t *current_loop;
+
+static bool is_inside(void *self) { return current_loop == &((libuv_pool *)self)->loop; }
+
 static void run(uv_work_t *work)
 {
     const request *task = (request *)work;
+    current_loop = work->loop;
     task->fn(task->arg);
 }
 
@@ -124,5 +129,5 @@ PB_BACKEND(.name = "libuv", .summary = PEER_SUMMARY,
            .lacks = PB_LACKS_NESTED_SUBMIT | PB_LACKS_MANY_PRODUCERS | PB_LACKS_MANY_WAITERS |
                     PB_LACKS_BLOCK_ON_CHILD | PB_LACKS_MANY_POOLS | PB_LACKS_CLEAN_FAILURE,
            .traits = PB_TRAIT_THREADS_OUTLIVE, .create = create, .destroy = destroy,
-           .submit = submit, .wait_idle = wait_idle, .resolve = resolve,
+           .submit = submit, .wait_idle = wait_idle, .is_inside = is_inside, .resolve = resolve,
            .version = uv_version_string);
