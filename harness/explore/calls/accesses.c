@@ -9,9 +9,8 @@
 
 #define CALLER ((uintptr_t)__builtin_return_address(0))
 
-/* Inlining all of the check for each size and kind is what makes a schedule fast. */
 #define PLAIN_HOOK(name, size, kind)                                                               \
-    __attribute__((flatten)) EXPORT(void, name, const void *address)                               \
+    EXPORT(void, name, const void *address)                                                        \
     {                                                                                              \
         shadow_access((uintptr_t)address, size, kind, CALLER);                                     \
     }

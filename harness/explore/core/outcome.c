@@ -22,7 +22,7 @@ static fiber driver;
 void outcome_run(thread *first)
 {
     driver.thread_pointer = machine_thread_pointer();
-    outcome.awaiting_leftovers = false;
+    outcome.awaiting_leftovers = outcome.endless = false;
     outcome.waiver = 0;
     outcome.culprit = NULL;
     outcome.running = true;
@@ -71,6 +71,7 @@ void fault(finding_kind kind, const char *format, ...)
 void fault_of_all(finding_kind kind, const char *format, ...)
 {
     FORMAT_INTO(outcome.message, format);
+    outcome.endless = kind == FINDING_LIVELOCK;
     if (outcome.awaiting_leftovers) {
         kind = FINDING_LEAK;
         snprintf(outcome.message, sizeof outcome.message,

@@ -19,6 +19,7 @@ typedef struct outcome_state {
     verdict verdict;
     finding_kind kind;
     unsigned waiver;
+    bool endless;          /* the fault is that threads ran on and on */
     const thread *culprit; /* NULL if no one thread is */
     backtrace culprit_frames;
     char message[512];

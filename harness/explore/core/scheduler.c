@@ -141,6 +141,8 @@ const char *describe_wait(const blocker *cause)
 wake_cause block_on(const blocker *cause)
 {
     thread *self = current;
+    if (cause->cancellable && self->cancel_requested && !self->cancel_disabled)
+        return WAKE_CANCELLED;
     spin_forget();
     TELL(cause->owner || !cause->object ? STORY_DETAIL : STORY_EVENT, "%s", describe_wait(cause));
     self->blocker = *cause;

@@ -40,8 +40,13 @@ static void replay(const protocol_request *request, run_settings *settings)
     settings->stale_loads = true; /* only the script asks for any */
     if (!token_read(request->replay, &schedule) && !rebuild_from_recipe(request->replay, settings))
         protocol_refuse("the schedule in this token is not one of explore's");
-    outcome.trap = request->trap;
-    bool found = report_schedule(settings, &schedule, request->replay);
+    bool found = run_schedule(settings, follow(&schedule)) == VERDICT_FAULT;
+    if (found) {
+        run_settings hasty = hasty_settings(settings, last_symptom());
+        outcome.trap = request->trap;
+        if (!report_schedule(&hasty, &schedule, request->replay))
+            protocol_unchecked("the schedule fails only some of the time");
+    }
     if (!found && outcome.verdict == VERDICT_ABANDONED)
         protocol_unchecked(outcome.message);
     if (!found && choices.taken.count < schedule.count)
@@ -75,8 +80,8 @@ static void report_fault(const run_settings *settings, const recipe *origin)
         recipe_write(origin, token);
     else
         token_write(&schedule, token);
-    if (!referee_confirms(settings, seen, &schedule) ||
-        !report_schedule(settings, &schedule, token))
+    run_settings hasty = hasty_settings(settings, seen);
+    if (!referee_confirms(&hasty, seen, &schedule) || !report_schedule(&hasty, &schedule, token))
         protocol_unchecked(cause);
 }
 

@@ -11,14 +11,18 @@ chooser follow(const script *guide);
 typedef struct symptom {
     finding_kind kind;
     unsigned waiver;
+    bool endless;
 } symptom;
 
-static inline symptom last_symptom(void) { return (symptom){outcome.kind, outcome.waiver}; }
+static inline symptom last_symptom(void)
+{
+    return (symptom){outcome.kind, outcome.waiver, outcome.endless};
+}
 
 static inline bool reproduces(const run_settings *settings, chooser strategy, symptom wanted)
 {
     return run_schedule(settings, strategy) == VERDICT_FAULT && outcome.kind == wanted.kind &&
-           outcome.waiver == wanted.waiver;
+           outcome.waiver == wanted.waiver && outcome.endless == wanted.endless;
 }
 
 #endif

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-#define HASTY_LIVELOCK_EFFORT ((uint64_t)1 << 17)
+#define HASTY_LIVELOCK_EFFORT ((uint64_t)1 << 16)
 #define MINIMISING_EFFORT ((uint64_t)30 << 20)
 #define FRESH_STARTS 400
 #define LONG_SCRIPT 200
@@ -19,7 +19,7 @@ typedef struct minimiser {
 run_settings hasty_settings(const run_settings *settings, symptom wanted)
 {
     run_settings hasty = *settings;
-    if (wanted.kind == FINDING_LIVELOCK || wanted.kind == FINDING_LEAK)
+    if (wanted.endless)
         hasty.livelock_effort = HASTY_LIVELOCK_EFFORT;
     return hasty;
 }
@@ -100,6 +100,6 @@ void minimise(const run_settings *settings, symptom wanted, script *faulty)
         if (complexity(&other) < complexity(&best))
             script_copy(&best, &other);
     }
-    if (!self.settings.livelock_effort || reproduces(settings, follow(&best), wanted))
+    if (!wanted.endless || faulty->count == 0 || reproduces(settings, follow(&best), wanted))
         script_copy(faulty, &best);
 }

@@ -4,7 +4,7 @@
 
 #include "explore/search/follow.h"
 
-/* Settings for the many runs after a finding, which call a livelock much sooner. */
+/* Settings for the runs after a finding is certain, which call a livelock much sooner. */
 run_settings hasty_settings(const run_settings *settings, symptom wanted);
 
 /* Replaces `faulty` by a script with as few deviations as a fixed effort can find. */

@@ -123,6 +123,30 @@ CASE(cancellation_runs_handlers, PASSES)
     assert(result == PTHREAD_CANCELED && counter == 1);
 }
 
+static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+
+static void unlock(void *held) { pthread_mutex_unlock(held); }
+
+static void *wait_for_ever(void *condition)
+{
+    pthread_mutex_lock(&mutex);
+    pthread_cleanup_push(unlock, &mutex);
+    for (;;)
+        pthread_cond_wait(condition, &mutex);
+    pthread_cleanup_pop(0);
+    return NULL;
+}
+
+CASE(cancellation_reaches_a_wait_that_is_beginning, PASSES)
+{
+    pthread_t thread;
+    pthread_cond_t condition = PTHREAD_COND_INITIALIZER;
+    pthread_create(&thread, NULL, wait_for_ever, &condition);
+    pthread_cancel(thread);
+    pthread_join(thread, NULL);
+    assert(pthread_mutex_trylock(&mutex) == 0);
+}
+
 static void *return_at_once(void *result) { return result; }
 
 static pthread_t start(void *(*body)(void *))
