@@ -114,20 +114,27 @@ static bool same_folder(const char *a, const char *b)
     return left && g_strcmp0(left, right) == 0;
 }
 
-/* Gives a merged or an unfinished run its results.json and results.csv. */
-static gboolean save_run(const results *run, const char *folder, GError **error)
+/* A shard that was asked for stays a shard, so that the same folders can be merged again. */
+static bool may_replace(const results *there, const results *run, const char *const *folders)
 {
-    bool in_place = run->shards->len == 1 && same_folder(run->folder, folder);
-    if (in_place && results_samples_left(run) == 0 && file_exists(folder, "results.json"))
+    for (; *folders && there->shards->len == 1 && run->shards->len > 1; folders++)
+        if (same_folder(*folders, there->folder))
+            return false;
+    return run_continues(run, there);
+}
+
+/* Gives a merged or an unfinished run its results.json and results.csv. */
+static gboolean save_run(const results *run, const char *const *folders, const char *out,
+                         GError **error)
+{
+    if (!folders[1] && same_folder(folders[0], out) && results_samples_left(run) == 0 &&
+        file_exists(out, "results.json"))
         return TRUE;
-    if (!in_place && store_holds_run(folder)) {
-        g_autoptr(results) there = store_load(folder, NULL);
-        if (!there || !run_continues(run, there)) {
-            g_print("%s holds another run, whose results are left as they are.\n", folder);
-            return TRUE;
-        }
-    }
-    return store_save(run, folder, error);
+    g_autoptr(results) there = store_load(out, NULL);
+    if (!store_holds_run(out) || (there && may_replace(there, run, folders)))
+        return store_save(run, out, error);
+    g_print("%s holds another run, whose results are left as they are.\n", out);
+    return TRUE;
 }
 
 static gboolean report(const request *asked, bool *complete, GError **error)
@@ -140,7 +147,7 @@ static gboolean report(const request *asked, bool *complete, GError **error)
     g_autofree char *folder = output_folder(wanted, "report", error);
     if (!folder || !lock_folder(folder, error) || !contents_add_checks(stored, folder, error))
         return FALSE;
-    if (stored->runs->len == 1 && !save_run(stored->runs->pdata[0], folder, error))
+    if (stored->runs->len == 1 && !save_run(stored->runs->pdata[0], folders, folder, error))
         return FALSE;
     g_autoptr(page) out = contents_present(stored, asked->most_workloads, folder, error);
     if (!out)

@@ -94,6 +94,9 @@ class ReportTest(CommandTest):
         self.assertEqual(len(read_csv(self.folder / "merged/results.csv")), 6)
         self.assertIn(f"poolbench {' '.join(plan)} \n", self.page_text("merged"))
 
+        self.poolbench("report", "1", "2", "3", "--out", "1")
+        self.assertEqual(len(read_csv(self.folder / "1/results.csv")), 2)
+
     def test_another_runs_results_are_never_replaced(self):
         self.make_up("monday")
         stored = self.make_up("friday") / "results.json"
