@@ -10,9 +10,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* A cold start costs some milliseconds of CPU. That is lost in an iteration this long, or in a
- * shorter one that mostly waits. */
-#define LONG_ITERATION_NS 5e8
+/* A cold start costs some milliseconds of CPU. That is lost in an iteration that dwarfs the warm-up
+ * that was asked for, or in a shorter one that mostly waits. */
+#define LONG_ITERATION_NS(warm_up_ns) fmin(5e8, fmax(1e8, 50 * (warm_up_ns)))
 #define LONG_WAIT_NS 5e7
 
 enum { MOST_TIMELINE_SPANS = 20000, MOST_GROWTH = 100 };
@@ -35,9 +35,9 @@ static bool time_iterations(workload_run *run, uint64_t iterations, timing *meas
     return timing_loop_run(&steps, iterations, measured);
 }
 
-static bool needs_no_warm_up(const timing *first)
+static bool needs_no_warm_up(const timing *first, double warm_up_ns)
 {
-    return first->wall_ns >= LONG_ITERATION_NS ||
+    return first->wall_ns >= LONG_ITERATION_NS(warm_up_ns) ||
            (first->wall_ns >= LONG_WAIT_NS && first->cpu_ns < first->wall_ns / 4);
 }
 
@@ -95,7 +95,7 @@ static bool measure(workload_run *run, double warm_up_ns, double timed_ns, timin
     int64_t warm_at = clock_now_ns() + (int64_t)warm_up_ns;
     if (!time_iterations(run, 1, measured))
         return false;
-    if (timed_ns == 0 || needs_no_warm_up(measured))
+    if (timed_ns == 0 || needs_no_warm_up(measured, warm_up_ns))
         return true;
     warm_up(run, warm_at);
     answer_forget(&run->answer);

@@ -46,27 +46,31 @@ bool run_iterations(benchmark::State &state, const timed_steps &steps)
     return true;
 }
 
+const timed_steps *current_steps;
+/* The library reports success after a skip and when nothing ran, so we keep our own word. */
+bool completed;
+
+void run_current(benchmark::State &state)
+{
+    if (current_steps->prepare(current_steps->data))
+        completed = run_iterations(state, *current_steps);
+    else
+        state.SkipWithError("stopped");
+}
+
+auto *const registered = benchmark::RegisterBenchmark("sample", run_current) -> Repetitions(1)
+                             -> UseManualTime() -> MeasureProcessCPUTime()
+                                 -> Unit(benchmark::kNanosecond);
+
 } // namespace
 
 bool timing_loop_run(const timed_steps *steps, uint64_t iterations, timing *measured)
 {
-    /* The library reports success after a skip and when nothing ran, so we keep our own word. */
-    bool completed = false;
-    auto body = [&](benchmark::State &state) {
-        if (steps->prepare(steps->data))
-            completed = run_iterations(state, *steps);
-        else
-            state.SkipWithError("stopped");
-    };
-    benchmark::RegisterBenchmark("sample", body)
-        ->Iterations(static_cast<benchmark::IterationCount>(iterations))
-        ->Repetitions(1)
-        ->UseManualTime()
-        ->MeasureProcessCPUTime()
-        ->Unit(benchmark::kNanosecond);
+    current_steps = steps;
+    completed = false;
+    registered->Iterations(static_cast<benchmark::IterationCount>(iterations));
     collector rows;
     benchmark::RunSpecifiedBenchmarks(&rows, "sample");
-    benchmark::ClearRegisteredBenchmarks();
     *measured = rows.measured;
     return completed && measured->iterations == iterations;
 }
