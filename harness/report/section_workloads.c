@@ -143,7 +143,8 @@ static void present_workload(page *out, const workload_contests *group)
     page_html(out, "<p class=\"settings\">%s</p>\n", settings);
     add_throughput(out, among);
     add_cpu_cost(out, among);
-    add_scaling(out, group);
+    if (group->contests->len > 1)
+        add_scaling(out, group);
     g_auto(GStrv) histograms = cell_histogram_names(among->cells->pdata[0]);
     for (char **name = histograms; name && *name; name++)
         add_percentiles(out, among, *name);
