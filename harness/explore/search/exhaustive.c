@@ -20,8 +20,8 @@ static bit_set free_answers(choice_kind kind, bit_set options, unsigned usual)
 static unsigned answer_from_path(choice_kind kind, bit_set options, unsigned usual)
 {
     exhaustive_search *search = walk.search;
-    if (kind == CHOICE_PATIENCE)
-        options &= bits_below(2); /* the longer turns cost too much to try at every spin */
+    if (kind == CHOICE_PATIENCE || kind == CHOICE_SCENARIO)
+ options &= bits_below(2);
     bit_set costless = free_answers(kind, options, usual);
     if (walk.spent == search->bound)
         options = costless;

@@ -1,7 +1,8 @@
 /* Depth-first search of every schedule within a bound, which then grows (Musuvathi and Qadeer,
  * PLDI 2007). A pre-emption counts against the bound, and so does each stale load, surprise and
  * early time-out. Which thread follows one that blocks, which waiter wakes and what the scenario
- * chooses are free. */
+ * chooses are free. To keep the search small, a scenario gets only the two simplest answers to each
+ * of its choices (one or two workers, say), and a spin only the shortest patience. */
 #ifndef HARNESS_EXPLORE_SEARCH_EXHAUSTIVE_H
 #define HARNESS_EXPLORE_SEARCH_EXHAUSTIVE_H
 
