@@ -23,11 +23,11 @@ typedef struct command {
 static const command commands[] = {
     {"list", list_command, "Show the pools, workloads and suites, with their options"},
     {"run", run_command, "Time pools on workloads, and chart the results"},
-    {"report", report_command, "Write the report and charts from stored results, merging shards"},
     {"verify", verify_command, "Look for races, lost wake-ups and hangs, and replay them"},
-    {"mutate", mutate_command, "Weaken a pool step by step, and see whether verify notices"},
-    {"new", new_command, "Write an adapter for your own pool"},
     {"compare", compare_command, "Say whether one pool, file or run is slower than another"},
+    {"report", report_command, "Write the report and charts from stored results, merging shards"},
+    {"new", new_command, "Write an adapter for your own pool"},
+    {"mutate", mutate_command, "Weaken a pool step by step, and see whether verify notices"},
     {NULL},
 };
 
