@@ -289,6 +289,8 @@ void build_free(build *built)
     g_free(built);
 }
 
+gboolean is_in_shared_core(const char *file) { return strstr(file, "/src/pools/core/") != NULL; }
+
 static gboolean is_in(gpointer name, gpointer unused, gpointer set)
 {
     (void)unused;

@@ -29,6 +29,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(build, build_free)
 /* The flags with which the library's files find their headers. */
 char **library_flags(const char *mirror);
 
+/* Whether a file of the library is one that designs share. */
+gboolean is_in_shared_core(const char *file);
+
 /* The library's files that the one defining `symbol` uses, directly or not, and that file. */
 char **build_files_behind(const build *built, const char *symbol, GError **error);
 

@@ -237,7 +237,7 @@ static char **find_unreached(const target *pool, const build *built, GError **er
         if (!used)
             return NULL;
         for (char **file = used; *file; file++)
-            if (!strstr(*file, "/pools/core/"))
+            if (!is_in_shared_core(*file))
                 g_strv_builder_add(words, *file);
     }
     g_auto(GStrv) files = g_strv_builder_end(words);

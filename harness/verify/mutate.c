@@ -12,9 +12,9 @@
 
 #define SECONDS_FOR_A_MUTANT 10.0
 
-typedef enum fate { KILLED, SURVIVED, EXPLAINED, UNCHECKED, INERT, LISTED, FATES } fate;
-static const char *const fate_words[] = {"killed",    "survived", "explained",
-                                         "unchecked", "inert",    "listed"};
+typedef enum fate { KILLED, SURVIVED, EXPLAINED, UNCHECKED, INERT, UNUSED, LISTED, FATES } fate;
+static const char *const fate_words[] = {"killed", "survived", "explained", "unchecked",
+                                         "inert",  "unused",   "listed"};
 
 typedef struct campaign {
     check_options options;
@@ -128,6 +128,23 @@ static void record(brood *mutants, const char *where, const mutation *change, fa
                 change->summary, note ? "  (" : "", note ? note : "", note ? ")" : "");
 }
 
+/* A design is not to blame for a part of the shared core that it never runs. */
+static gboolean probe_survivor(const brood *mutants, const char *file, const mutation *change,
+                               fate *outcome, char **note, GError **error)
+{
+    g_autofree char *text = mutation_probe(change, mirror_original_text(mutants->copy, file));
+    g_autofree char *unused = NULL;
+    fate probe = KILLED;
+    if (!mirror_change(mutants->copy, file, text, error) ||
+        (mirror_change_has_effect(mutants->copy) && !try_mutant(mutants, &probe, &unused, error)))
+        return FALSE;
+    if (probe == SURVIVED)
+        *note = g_strdup("no schedule ran this code");
+    if (probe == SURVIVED && mutants->pool->origin == POOL_BUILT_IN && is_in_shared_core(file))
+        *outcome = UNUSED;
+    return TRUE;
+}
+
 static gboolean judge(brood *mutants, const char *file, const char *where, const mutation *change,
                       GError **error)
 {
@@ -144,6 +161,8 @@ static gboolean judge(brood *mutants, const char *file, const char *where, const
         else if (!try_mutant(mutants, &outcome, &note, error))
             return FALSE;
     }
+    if (outcome == SURVIVED && !probe_survivor(mutants, file, change, &outcome, &note, error))
+        return FALSE;
     gboolean is_explained = outcome == SURVIVED && change->reason;
     if (!interrupted())
         record(mutants, where, change, is_explained ? EXPLAINED : outcome,
@@ -196,10 +215,11 @@ static void summarise(const brood *mutants)
         return;
     }
     g_print("%s: %u of %u mutants killed (%s); %u survived with a reason and %u without; %u could "
-            "not be checked; %u more change no code.\n",
+            "not be checked.\nLeft out: %u that change no code, and %u in shared code that it "
+            "never runs.\n",
             mutants->pool->name, counts[KILLED], tried,
             format_percent((double)counts[KILLED] / tried).text, counts[EXPLAINED],
-            counts[SURVIVED], counts[UNCHECKED], counts[INERT]);
+            counts[SURVIVED], counts[UNCHECKED], counts[INERT], counts[UNUSED]);
     exit_status status = counts[SURVIVED]    ? EXIT_FINDING
                          : counts[UNCHECKED] ? EXIT_UNCHECKED
                                              : EXIT_OK;

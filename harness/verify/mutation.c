@@ -126,8 +126,9 @@ static const char *below_seq_cst(const char *name, gboolean is_last_argument)
 static void weaken_order(scan *now, size_t start, size_t end)
 {
     gboolean is_builtin = now->code[start] == '_';
-    start += strlen(is_builtin ? "__ATOMIC_" : "memory_order_");
-    g_autofree char *order = g_ascii_strdown(now->code + start, (gssize)(end - start));
+    const char *prefix = is_builtin ? "__ATOMIC_" : "memory_order_";
+    size_t skipped = start + strlen(prefix);
+    g_autofree char *order = g_ascii_strdown(now->code + skipped, (gssize)(end - skipped));
     g_autofree char *name = enclosing_name(now->code, start);
     const char *weaker[] = {"relaxed", NULL, NULL};
     if (g_str_equal(order, "seq_cst")) {
@@ -137,9 +138,11 @@ static void weaken_order(scan *now, size_t start, size_t end)
         weaker[0] = "acquire";
         weaker[1] = "release";
     }
-    for (const char **next = weaker; *next; next++)
-        add(now, start, end, is_builtin ? g_ascii_strup(*next, -1) : g_strdup(*next),
+    for (const char **next = weaker; *next; next++) {
+        g_autofree char *word = is_builtin ? g_ascii_strup(*next, -1) : g_strdup(*next);
+        add(now, start, end, g_strconcat(prefix, word, NULL),
             g_strdup_printf("%s%s%s to %s", name, *name ? ": " : "", order, *next));
+    }
 }
 
 /* atomic_load(x) and its kind, which are seq_cst without saying so. */
@@ -228,4 +231,11 @@ char *mutation_apply(const mutation *change, const char *text)
         g_string_append(changed, " \\\n");
     g_string_append(changed, text + change->end);
     return g_string_free(changed, FALSE);
+}
+
+char *mutation_probe(const mutation *change, const char *text)
+{
+    return g_strdup_printf("%.*s(__builtin_trap(), %.*s)%s", (int)change->start, text,
+                           (int)(change->end - change->start), text + change->start,
+                           text + change->end);
 }

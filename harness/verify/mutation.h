@@ -5,7 +5,7 @@
 #include <glib.h>
 
 typedef struct mutation {
-    size_t start, end; /* the bytes to replace */
+    size_t start, end; /* the expression to replace */
     char *replacement;
     unsigned line;
     char *summary; /* "atomic_load_explicit: acquire to relaxed" */
@@ -17,5 +17,8 @@ GPtrArray *mutations_find(const char *text);
 
 /* The changed text, in which every line keeps its number. */
 char *mutation_apply(const mutation *change, const char *text);
+
+/* The text with a trap in front of the unchanged expression, to learn whether it ever runs. */
+char *mutation_probe(const mutation *change, const char *text);
 
 #endif

@@ -48,7 +48,7 @@ class DesignsTest(VerifyTest):
 
     def test_tsan_notices_a_lock_taken_out(self):
         runtime = shutil.copytree(RUNTIME, self.folder / "runtime", symlinks=True)
-        loop = runtime / "src/pools/core/fifo_pool.h"
+        loop = runtime / "src/pools/core/monitor.h"
         without, count = re.subn(r"\bpthread_mutex_(un)?lock\(", "(void)(", loop.read_text())
         self.assertGreater(count, 1)
         loop.write_text(without)

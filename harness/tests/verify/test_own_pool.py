@@ -179,12 +179,17 @@ static inline void unused(void) { atomic_load(&count); }
 static inline void too_strong(void) { atomic_store_explicit(&count, 1, memory_order_release); }
 /* mutate: nothing reads it */
 static inline void argued(void) { atomic_fetch_add(&count, 1); }
+
+
+
+static inline void skipped(void) { atomic_thread_fence(memory_order_acquire); }
 """)
-        source = self.skeleton((STARTS_ADAPTER, "#include <extra.h>"), in_create("too_strong(); argued();"))
+        source = self.skeleton((STARTS_ADAPTER, "#include <extra.h>"), in_create("too_strong(); argued(); if (config->workers > 99) skipped();"))
         before = source.read_text()
         mutants = self.mutate("--source", source, "--cflags=-Iinc", status=1)
         fates = [mutant["fate"] for mutant in mutants]
-        self.assertEqual(fates, ["inert", "survived", "explained", "killed", "killed", "killed"])
+        self.assertEqual(fates, ["inert", "survived", "explained"] + ["survived"] * 2 + ["killed"] * 3)
+        self.assertEqual((mutants[1]["note"], mutants[3]["note"]), (None, "no schedule ran this code"))
         self.assertEqual(mutants[2]["note"], "nothing reads it")
         self.assertEqual(source.read_text(), before)
 

@@ -47,6 +47,7 @@ static void run_shutdown(void)
     trial test = TRIAL(jobs, choose_workers(1));
     pb_shutdown_mode mode = engine_choose(2) ? PB_CANCEL : PB_DRAIN;
     test.may_discard = mode == PB_CANCEL;
+    test.config.count_tasks = offered(NEEDS_LIBRARY) && engine_choose(4) == 3;
     trial_open(&test);
     for (unsigned count = engine_choose(4); count--;)
         submit_job(&test, spawn_children, promised(PB_LACKS_NESTED_SUBMIT) ? engine_choose(3) : 0);

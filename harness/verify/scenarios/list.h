@@ -20,6 +20,7 @@
     X(destroy_spawning)                                                                            \
     X(meet)                                                                                        \
     X(block_on_child)                                                                              \
+    X(children_meet)                                                                               \
     X(two_pools)                                                                                   \
     X(thread_failure)                                                                              \
     X(allocation_failure)                                                                          \

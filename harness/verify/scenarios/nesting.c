@@ -77,7 +77,7 @@ static void invite(trial *test, unsigned arrivals)
         submit_job(test, attend, arrivals);
         if (peek(&place->turned_back) == before)
             return;
-        if (before == MOST_TURNED_BACK)
+        if (before >= MOST_TURNED_BACK)
             broken(0, "submit runs every task itself, so tasks never run at once");
         engine_sleep(50 * before);
     }
@@ -103,6 +103,32 @@ static void run_meet(void)
 }
 SCENARIO(meet, "N tasks can run at once on N workers", SCENARIO_MEDIUM,
          NEEDS_OUTSIDE_SUBMIT | NEEDS_EVERY_TASK, PB_LACKS_PARALLELISM);
+
+static void spawn_attendees(job *self)
+{
+    for (unsigned i = 0; i < self->size; i++)
+        spawn_job(self->owner, attend, self->owner->workers);
+    engine_count(&self->owner->gate);
+}
+
+/* Thieves take several children at once, and must pass the spare ones on. */
+static void run_children_meet(void)
+{
+    job jobs[16 + MOST_TURNED_BACK];
+    meeting place = {0};
+    trial test = TRIAL(jobs, choose_workers(2));
+    test.context = &place;
+    trial_open(&test);
+    maybe_rest();
+    submit_job(&test, spawn_attendees, test.workers);
+    engine_await(&test.gate, 1, "a task to spawn its children");
+    for (unsigned missing = peek(&place.turned_back); missing--;)
+        invite(&test, test.workers);
+    trial_settle(&test);
+    trial_close(&test);
+}
+SCENARIO(children_meet, "N children of a task can run at once on N workers", SCENARIO_MEDIUM,
+         NEEDS_NESTING | NEEDS_BLOCK_ON_CHILD | NEEDS_EVERY_TASK, PB_LACKS_PARALLELISM);
 
 /* ---- A task blocks on its child ---- */
 
