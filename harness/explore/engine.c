@@ -21,9 +21,10 @@ static bool cannot_model(const char *function)
 const engine explore_engine = {
     .name = "explore",
     .share = 60,
-    /* Inlined, these would access memory with no hook. */
-    .instrument = LIST("-fsanitize=thread", "-fno-builtin-memcpy", "-fno-builtin-memmove",
-                       "-fno-builtin-memset"),
+    /* Inlined, the builtins would access memory with no hook. With exceptions, clean-up handlers
+     * would need unwinding. */
+    .instrument = LIST("-fsanitize=thread", "-fno-exceptions", "-fno-builtin-memcpy",
+                       "-fno-builtin-memmove", "-fno-builtin-memset"),
     .instrument_gcc = LIST("--param=tsan-distinguish-volatile=1",
                            "--param=tsan-instrument-func-entry-exit=0", "-Wno-tsan"),
     .instrument_clang = LIST("-mllvm", "-tsan-distinguish-volatile", "-mllvm",

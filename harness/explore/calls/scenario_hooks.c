@@ -11,6 +11,7 @@
 
 #define LINGER_NANOSECONDS 2000000
 #define CHOICE_DIGIT 64
+#define OVERDUE_EFFORT (LIVELOCK_EFFORT / 4)
 
 static unsigned value_of(tally *events)
 {
@@ -112,6 +113,8 @@ EXPORT(void, engine_fail_call, engine_call call, unsigned nth)
 }
 
 EXPORT(bool, engine_call_failed, void) { return world.call_failed; }
+
+EXPORT(bool, engine_run_is_overdue, void) { return scheduler.effort > OVERDUE_EFFORT; }
 
 static bool pool_has_live_thread(void)
 {

@@ -56,6 +56,24 @@ static long membarrier_call(int command)
 
 _Noreturn static void unmodelled_system_call(long number)
 {
+#define NAMED(name)                                                                                \
+    {                                                                                              \
+        SYS_##name, "syscall(SYS_" #name ")"                                                       \
+    }
+    static const struct {
+        long number;
+        const char *call;
+    } blocking[] = {NAMED(epoll_pwait),    NAMED(mq_timedreceive), NAMED(msgrcv),
+                    NAMED(ppoll),          NAMED(pselect6),        NAMED(read),
+                    NAMED(recvfrom),       NAMED(rt_sigtimedwait), NAMED(semop),
+                    NAMED(io_uring_enter),
+#ifdef SYS_futex_waitv
+                    NAMED(futex_waitv)
+#endif
+    };
+    for (size_t i = 0; i < sizeof blocking / sizeof *blocking; i++)
+        if (blocking[i].number == number)
+            unmodelled(blocking[i].call);
     char call[48];
     snprintf(call, sizeof call, "syscall(%ld)", number);
     unmodelled(call);
@@ -73,6 +91,11 @@ static long dispatch(long number, const uintptr_t *arguments)
         return thread_system_id();
     case SYS_getpid:
         return PROCESS_ID;
+    case SYS_getcpu:
+        for (int i = 0; i < 2; i++)
+            if (arguments[i])
+                *(unsigned *)arguments[i] = 0;
+        return 0;
     case SYS_sched_yield:
         return yield_turn();
     case SYS_nanosleep:

@@ -21,7 +21,7 @@ static unsigned answer_from_path(choice_kind kind, bit_set options, unsigned usu
 {
     exhaustive_search *search = walk.search;
     if (kind == CHOICE_PATIENCE || kind == CHOICE_SCENARIO)
- options &= bits_below(2);
+        options &= bits_below(2);
     bit_set costless = free_answers(kind, options, usual);
     if (walk.spent == search->bound)
         options = costless;

@@ -8,7 +8,7 @@
 #define MAX_PATIENT_SPINS 8
 #define FIRST_LOW_PRIORITY (1U << 30)
 
-typedef enum style { RANDOM_WALK, BY_STEP, BY_LINE, STYLES } style;
+typedef enum style { RANDOM_WALK, WALK_WITH_STALLS, BY_STEP, BY_LINE, STYLES } style;
 
 /* Odds are out of 256. */
 static struct {
@@ -21,6 +21,9 @@ static struct {
     unsigned steps, change_points[MAX_CHANGE_POINTS];
     unsigned priorities[MAX_THREADS], lowest_priority;
     bit_set ranked;
+    bool stale_by_line;
+    bit_set stalled;
+    unsigned stall_odds, resume_odds;
     chooser guide;
 } plan;
 
@@ -58,16 +61,40 @@ static unsigned first_in_rank(bit_set options)
     return best;
 }
 
+/* The same all through a schedule, for each line of code. */
+static bool line_is_picked(unsigned odds)
+{
+    return hash_to((current->site ^ plan.line_salt) * plan.line_salt, 8) < odds;
+}
+
 static bool is_change_point(void)
 {
     if (plan.style == BY_LINE)
-        return hash_to((current->site ^ plan.line_salt) * plan.line_salt, 8) < plan.line_odds &&
-               happens(128);
+        return line_is_picked(plan.line_odds) && happens(128);
     plan.steps++;
     for (unsigned i = 0; i < MAX_CHANGE_POINTS; i++)
         if (plan.change_points[i] == plan.steps)
             return true;
     return false;
+}
+
+/* One thread at a time stands still, often until no other can go on. */
+static bit_set without_stalled(choice_kind kind, bit_set ready)
+{
+    if (plan.stalled & bit(current->id) || happens(kind == CHOICE_YIELD ? 32 : plan.resume_odds))
+        plan.stalled = 0;
+    if (kind == CHOICE_PREEMPT && !plan.stalled && happens(plan.stall_odds))
+        plan.stalled = bit(current->id);
+    if (!(ready & ~plan.stalled))
+        plan.stalled = 0;
+    return ready & ~plan.stalled;
+}
+
+static unsigned walk(choice_kind kind, bit_set ready, unsigned usual)
+{
+    if (kind == CHOICE_PREEMPT && ready & bit(usual) && !happens(plan.preempt_odds))
+        return usual;
+    return any_of(has_several(ready) ? ready & ~bit(current->id) : ready);
 }
 
 static unsigned pick_thread(choice_kind kind, bit_set options, unsigned usual)
@@ -78,16 +105,23 @@ static unsigned pick_thread(choice_kind kind, bit_set options, unsigned usual)
         plan.ranked &= ~bit(sleeper);
         return sleeper;
     }
-    if (plan.style == RANDOM_WALK) {
-        if (kind == CHOICE_PREEMPT && !happens(plan.preempt_odds))
-            return usual;
-        return any_of(has_several(ready) ? ready & ~bit(current->id) : ready);
-    }
+    if (plan.style == RANDOM_WALK)
+        return walk(kind, ready, usual);
+    if (plan.style == WALK_WITH_STALLS)
+        return walk(kind, without_stalled(kind, ready), usual);
     if (kind == CHOICE_YIELD || (kind == CHOICE_PREEMPT && is_change_point())) {
         plan.priorities[current->id] = plan.lowest_priority--;
         plan.ranked |= bit(current->id);
     }
     return first_in_rank(ready);
+}
+
+/* A fault mostly needs one load to be stale and its neighbours to be fresh. */
+static bool load_is_stale(void)
+{
+    if (plan.stale_by_line)
+        return line_is_picked(80) && happens(192);
+    return happens(plan.stale_odds);
 }
 
 static unsigned pick_patience(void)
@@ -106,7 +140,7 @@ static unsigned answer_at_random(choice_kind kind, bit_set options, unsigned usu
     case CHOICE_YIELD:
         return pick_thread(kind, options, usual);
     case CHOICE_STALE:
-        return happens(plan.stale_odds) ? any_of(options & ~bit(usual)) : usual;
+        return load_is_stale() ? any_of(options & ~bit(usual)) : usual;
     case CHOICE_SURPRISE:
         return happens(plan.surprise_odds);
     case CHOICE_PATIENCE:
@@ -123,7 +157,8 @@ chooser at_random(uint64_t seed, unsigned length, unsigned patience)
     plan.random = seed;
     plan.style = (style)below(STYLES);
     plan.preempt_odds = ONE_OF(4, 16, 40, 80, 128);
-    plan.stale_odds = ONE_OF(0, 16, 64, 128, 240);
+    plan.stale_odds = ONE_OF(0, 24, 96, 224);
+    plan.stale_by_line = happens(96);
     plan.surprise_odds = ONE_OF(0, 0, 0, 16, 64);
     plan.timeout_odds = ONE_OF(0, 0, 2, 8, 40);
     plan.patience = patience;
@@ -133,7 +168,9 @@ chooser at_random(uint64_t seed, unsigned length, unsigned patience)
         plan.change_points[i] = i < depth ? 1 + below(length + 1) : 0;
     plan.patient_spins = plan.steps = 0;
     plan.lowest_priority = FIRST_LOW_PRIORITY;
-    plan.ranked = 0;
+    plan.stall_odds = ONE_OF(8, 24, 64);
+    plan.resume_odds = ONE_OF(0, 0, 4);
+    plan.ranked = plan.stalled = 0;
     return answer_at_random;
 }
 

@@ -1,5 +1,6 @@
 /* The seeded strategies. Each schedule draws its own mix, since no one mix finds every fault:
  *   - a random walk, which pre-empts at each step with some probability;
+ *   - the same, with one thread stalled in mid-operation while the others go far ahead;
  *   - PCT (Burckhardt et al., ASPLOS 2010): threads run by priority, and at a few random steps the
  *     running one drops to the bottom;
  *   - the same, dropping at a few random lines of code, whose odds do not fall as schedules grow.
