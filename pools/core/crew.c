@@ -18,6 +18,7 @@ PB__THREAD_LOCAL pb__place pb__here;
 void pb__crew_init(pb__crew *crew, const pb_config *config)
 {
     crew->config = *config;
+    crew->config.options = NULL; /* they end with the design's create */
     if (config->thread_name)
         snprintf(crew->name, sizeof crew->name, "%s", config->thread_name);
     pthread_mutex_init(&crew->lock, NULL);

@@ -72,7 +72,7 @@ PB__INLINE void pb__crew_run_in_caller(pb__crew *crew, pb__task task)
 {
     void *outer = pb__here.pool;
     pb__here.pool = crew;
-    task.fn(task.arg);
+    pb__crew_run(crew, task);
     pb__here.pool = outer;
 }
 

@@ -1,6 +1,4 @@
-/* A worker that takes its newest task first can starve its oldest for ever, so now and then it
- * rescues the oldest. In a tree of tasks each rescue opens another branch and deepens the deque, so
- * rescues get rarer while that happens. */
+/* When a worker that always has tasks of its own should turn to those that it is neglecting. */
 #ifndef PB_CORE_FAIRNESS_H
 #define PB_CORE_FAIRNESS_H
 
@@ -9,9 +7,26 @@
 typedef struct pb__fairness {
     unsigned interval, skipped;
     size_t last_depth;
+    int64_t next_patrol_ns;
 } pb__fairness;
 
-/* Call at regular ticks, with the number of tasks in the worker's deque. */
+/* Call both at regular ticks. */
+
+/* A blocked worker's tasks would starve if only idle workers stole. So a busy one patrols, rarely
+ * enough that the steal costs it under 1%. */
+static inline bool pb__patrol_is_due(pb__fairness *fairness)
+{
+    enum { INTERVAL_NS = 1000000 };
+    int64_t now = pb__now_ns();
+    if (now < fairness->next_patrol_ns)
+        return false;
+    fairness->next_patrol_ns = now + INTERVAL_NS;
+    return true;
+}
+
+/* A worker that takes its newest task first must now and then rescue the oldest of the `depth` in
+ * its deque. In a tree each rescue opens another branch and deepens the deque, so rescues get rarer
+ * while that happens. */
 static inline bool pb__rescue_is_due(pb__fairness *fairness, size_t depth)
 {
     enum { LONGEST_INTERVAL = 4096 };

@@ -1,5 +1,7 @@
 /* Enter, join and the parallel loop, on top of submit, for backends that lack their own. */
-#include "core/offer.h"
+#include "core/pool.h"
+
+enum { RETRY_NS = 50000 };
 
 typedef struct entry {
     pb__errand errand;
@@ -21,7 +23,11 @@ void pb__enter_as_task(pb_status (*submit)(void *, pb_task_fn, void *), void *se
 {
     entry queued = {{finish_entry}, root};
     sem_init(&queued.done, 0, 0);
-    if (submit(self, pb__run_errand, &queued) == PB_OK)
+    /* A full pool is waited for, since a root that ran here would be one worker too many. */
+    pb_status status;
+    while ((status = submit(self, pb__run_errand, &queued)) == PB_REJECTED)
+        nanosleep(&(struct timespec){.tv_nsec = RETRY_NS}, NULL);
+    if (status == PB_OK)
         pb__semaphore_wait(&queued.done);
     sem_destroy(&queued.done);
     if (!queued.ran)
@@ -45,27 +51,33 @@ void pb_enter(pb_pool *pool, pb_task_fn root, void *arg)
 
 static bool should_offer(pb_pool *pool)
 {
-    /* Offers that were claimed back stay queued until a worker is free, so they need a limit too.
-     */
-    enum { QUEUED_PER_WORKER = 256 };
-    unsigned workers = pool->config.workers;
+    /* A pool that drops tasks might drop one of the user's to make room. */
     return !(pool->promises.lacks & PB_LACKS_NESTED_SUBMIT) &&
-           atomic_load_explicit(&pool->offers_unclaimed, memory_order_relaxed) < workers &&
-           atomic_load_explicit(&pool->offers_queued, memory_order_relaxed) <
-               workers * QUEUED_PER_WORKER;
+           !(pool->promises.traits & PB_TRAIT_DROPS_TASKS) &&
+           pb__board_length(&pool->board) < pool->config.workers;
+}
+
+PB__OUT_OF_LINE static void offer_and_join(pb__board *board, const pb__halves *halves)
+{
+    pb__offer offer;
+    bool offered = pb__offer_post(board, &offer, halves->right, true) == PB_OK;
+    halves->left.fn(halves->left.arg);
+    if (!offered)
+        halves->right.fn(halves->right.arg);
+    else if (!pb__offer_run_here(board, &offer))
+        pb__offer_await(&offer);
 }
 
 static void join_inside(void *arg)
 {
     const pb__halves *halves = arg;
-    pb__offer *offer = NULL;
-    if (should_offer(halves->pool))
-        pb__offer_submit(&offer, halves->pool, halves->right, true);
-    halves->left.fn(halves->left.arg);
-    if (!offer)
+    pb_pool *pool = halves->pool;
+    if (should_offer(pool)) {
+        offer_and_join(&pool->board, halves);
+    } else {
+        halves->left.fn(halves->left.arg);
         halves->right.fn(halves->right.arg);
-    else if (!pb__offer_run_here(offer))
-        pb__offer_await(offer);
+    }
 }
 
 void pb__generic_join(void *pool, pb_task_fn left, void *left_arg, pb_task_fn right,

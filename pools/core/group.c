@@ -1,5 +1,5 @@
 /* Task groups: a list of offers, which a waiter inside the pool claims back. */
-#include "core/offer.h"
+#include "core/pool.h"
 
 struct pb_group {
     pb_pool *pool;
@@ -17,10 +17,14 @@ pb_status pb_group_create(pb_group **group, pb_pool *pool)
 
 pb_status pb_group_submit(pb_group *group, pb_task_fn fn, void *arg)
 {
-    pb__offer *offer;
-    pb_status status = pb__offer_submit(&offer, group->pool, (pb__task){fn, arg}, false);
-    if (status != PB_OK)
+    pb__offer *offer = malloc(sizeof *offer);
+    pb_status status = offer
+                           ? pb__offer_post(&group->pool->board, offer, (pb__task){fn, arg}, false)
+                           : PB_NO_MEMORY;
+    if (status != PB_OK) {
+        free(offer);
         return status;
+    }
     /* Release pairs with the acquire in pb_group_wait. */
     offer->next = atomic_load_explicit(&group->newest, memory_order_relaxed);
     while (!atomic_compare_exchange_weak_explicit(&group->newest, &offer->next, offer,
@@ -43,10 +47,13 @@ void pb_group_wait(pb_group *group)
             pb__offer *running = elsewhere;
             elsewhere = running->next;
             pb__offer_await(running);
+            free(running);
         }
         for (pb__offer *next; offer; offer = next) {
             next = offer->next;
-            if (!helps || !pb__offer_run_here(offer)) {
+            if (helps && pb__offer_run_here(&group->pool->board, offer)) {
+                free(offer);
+            } else {
                 offer->next = elsewhere;
                 elsewhere = offer;
             }

@@ -116,8 +116,8 @@ void pb__parking_notify_armed(pb__parking *parking)
     static PB__THREAD_LOCAL unsigned needless_fences;
     /* Orders the producer's release store as if it were seq_cst; pairs with change_state. */
     atomic_thread_fence(memory_order_seq_cst);
-    if (!pb__parking_notify(parking) && parking->patience &&
-        ++needless_fences >= parking->patience) {
+    needless_fences = pb__parking_notify(parking) ? 0 : needless_fences + 1;
+    if (parking->patience && needless_fences >= parking->patience) {
         needless_fences = 0;
         disarm(parking);
     }

@@ -10,7 +10,7 @@
 
 typedef struct pb__parking {
     void *pool;
-    bool (*has_work)(void *pool); /* its loads are seq_cst */
+    bool (*has_work)(void *pool); /* it reads what producers publish with seq_cst */
     unsigned workers, cpus;
     sem_t *beds;
     /* Nonzero if producers may skip their fence: how many needless ones they make first. */

@@ -33,12 +33,23 @@ static bool needs_tracker(const pb_backend *backend, const pb_config *config)
                                (!backend->shutdown && config->on_discard));
 }
 
-static bool refuses(pb_pool *pool)
+bool pb__known_inside(pb_pool *pool)
+{
+    return (pool->backend.is_inside && pool->backend.is_inside(pool->self)) ||
+           (pool->tracker && pb__tracker_is_inside(pool->tracker));
+}
+
+static void refuse_outsiders(pb_pool *pool)
+{
+    __atomic_store_n(&pool->dispatch.route, &pool->stopped_route, __ATOMIC_RELAXED);
+}
+
+bool pb__refuses(pb_pool *pool)
 {
     /* Relaxed, pairing with nothing: threads leave only on destroy, so a submission that races with
      * shutdown is served whichever way it goes. */
     return __atomic_load_n(&pool->dispatch.route, __ATOMIC_RELAXED) == &pool->stopped_route &&
-           !pb__known_inside(pool) && !(pool->tracker && pb__tracker_is_inside(pool->tracker));
+           !pb__known_inside(pool);
 }
 
 static pb_status submit_by_default(void *pool, pb_task_fn fn, void *arg)
@@ -72,6 +83,7 @@ static pb_status start(pb_pool *pool, const pb_backend *backend, const char *opt
         return pb__fail(PB_NO_MEMORY, "%s", pb_status_text(PB_NO_MEMORY));
 
     pb_config config = pool->config;
+    pool->config.options = NULL; /* they end with this call */
     config.context = pool;
     config.on_discard = pb__discard;
     config.on_thread_start = config.on_thread_start ? thread_started : NULL;
@@ -90,6 +102,7 @@ static pb_status start(pb_pool *pool, const pb_backend *backend, const char *opt
 static void free_pool(pb_pool *pool)
 {
     pb__tracker_destroy(pool->tracker);
+    pb__board_destroy(&pool->board);
     free(pool);
 }
 
@@ -102,6 +115,7 @@ pb_status pb_pool_create_from(pb_pool **pool, const pb_backend *backend, const c
         return pb__fail(PB_NO_MEMORY, "%s", pb_status_text(PB_NO_MEMORY));
     if (config)
         made->config = *config;
+    pb__board_init(&made->board, made);
     pb_status status = start(made, backend, options);
     if (status == PB_OK)
         *pool = made;
@@ -125,7 +139,7 @@ pb_status pb_pool_shutdown(pb_pool *pool, pb_shutdown_mode mode)
     if (!backend->shutdown && !(mode == PB_CANCEL ? pool->tracker != NULL : knows_outsiders))
         return PB_UNSUPPORTED;
     if (knows_outsiders)
-        __atomic_store_n(&pool->dispatch.route, &pool->stopped_route, __ATOMIC_RELAXED);
+        refuse_outsiders(pool);
     if (backend->shutdown)
         backend->shutdown(pool->self, mode);
     else if (mode == PB_CANCEL)
@@ -139,6 +153,8 @@ void pb_pool_destroy(pb_pool *pool)
         return;
     if (pool->promises.lacks & PB_LACKS_DRAIN)
         pb_wait_idle(pool);
+    if (pool->backend.is_inside) /* a thread's stop hook is an outsider that may still submit */
+        refuse_outsiders(pool);
     pool->backend.destroy(pool->self);
     free_pool(pool);
 }
@@ -162,9 +178,9 @@ pb_status pb__backend_submit(pb_pool *pool, pb__task task, pb_submit_options opt
 pb_status pb_submit_with(pb_pool *pool, pb_task_fn fn, void *arg, pb_submit_options options)
 {
     pb__task task = {fn, arg};
-    pb_status status = refuses(pool)   ? PB_STOPPED
-                       : pool->tracker ? pb__tracker_submit(pool->tracker, task, options)
-                                       : pb__backend_submit(pool, task, options);
+    pb_status status = pb__refuses(pool) ? PB_STOPPED
+                       : pool->tracker   ? pb__tracker_submit(pool->tracker, task, options)
+                                         : pb__backend_submit(pool, task, options);
     if (pool->tracker)
         pb__tracker_count_submission(pool->tracker, status);
     return status;

@@ -2,7 +2,7 @@
 #ifndef PB_CORE_POOL_H
 #define PB_CORE_POOL_H
 
-#include "core/basics.h"
+#include "core/offer.h"
 
 #include <poolbench/pool.h>
 
@@ -16,32 +16,24 @@ struct pb_pool {
     pb_config config;
     void *self;           /* what the backend's create returned */
     pb__tracker *tracker; /* NULL unless tasks must be followed */
-    /* Offers of the generic join. Relaxed, pairing with nothing: they only limit the offers. */
-    alignas(PB__LINE) atomic_uint offers_unclaimed;
-    atomic_uint offers_queued;
+    alignas(PB__LINE) pb__board board;
 };
 
 /* Fills in the workers and options of `config`, and what the backend promises with them. */
 pb_status pb__resolve(const pb_backend *backend, const char *options, pb_config *config,
                       pb_value values[PB_MAX_OPTIONS], pb_promises *promises);
 
-/* An errand is a task of the core's own. It is told when the pool discards it, since it holds
- * memory or someone waits for it. Submit it as (pb__run_errand, errand). */
-typedef struct pb__errand {
-    void (*finish)(struct pb__errand *errand, bool discarded);
-} pb__errand;
-
-void pb__run_errand(void *errand);
+/* What the backend gets as on_discard. */
 void pb__discard(void *pool, pb_task_fn fn, void *arg);
 
 /* Submits straight to the backend. */
 pb_status pb__backend_submit(pb_pool *pool, pb__task task, pb_submit_options options);
 
-/* Both are false if the backend cannot tell whether the calling thread is one of its own. */
-static inline bool pb__known_inside(pb_pool *pool)
-{
-    return pool->backend.is_inside && pool->backend.is_inside(pool->self);
-}
+/* Whether the pool has been shut down, and the calling thread is an outsider. */
+bool pb__refuses(pb_pool *pool);
+
+/* Both are false if there is no telling whether the calling thread is one of the pool's. */
+bool pb__known_inside(pb_pool *pool);
 
 static inline bool pb__known_outside(pb_pool *pool)
 {

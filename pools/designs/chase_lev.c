@@ -57,19 +57,26 @@ static pb_status submit(void *self, pb_task_fn fn, void *arg)
     return PB_OK;
 }
 
-/* The global queue and the deque's oldest task take turns, so that neither starves. */
+static pb__task steal_from(void *thief, unsigned victim)
+{
+    return pb__chase_lev_steal(&((worker *)thief)->pool->workers[victim].deque);
+}
+
+static pb__task steal(worker *self)
+{
+    return pb__scheduler_steal(&self->pool->scheduler, self, self->index, steal_from);
+}
+
+/* The global queue, other workers' deques and this one's oldest task take turns. */
 static pb__task take_neglected(worker *self)
 {
     if (self->since_tick == TICK_INTERVAL)
         return pb__global_pop(&self->pool->global);
+    if (self->since_tick == TICK_INTERVAL + 1)
+        return pb__patrol_is_due(&self->fairness) ? steal(self) : PB__NO_TASK;
     self->since_tick = 0;
     bool due = pb__rescue_is_due(&self->fairness, pb__chase_lev_length(&self->deque));
     return due ? pb__chase_lev_steal(&self->deque) : PB__NO_TASK;
-}
-
-static pb__task steal_from(void *thief, unsigned victim)
-{
-    return pb__chase_lev_steal(&((worker *)thief)->pool->workers[victim].deque);
 }
 
 PB__INLINE pb__task next(void *arg)
@@ -80,8 +87,7 @@ PB__INLINE pb__task next(void *arg)
         task = pb__chase_lev_pop(&self->deque);
     if (!task.fn)
         task = pb__global_pop(&self->pool->global);
-    return task.fn ? task
-                   : pb__scheduler_steal(&self->pool->scheduler, self, self->index, steal_from);
+    return task.fn ? task : steal(self);
 }
 
 static void work(void *pool, unsigned index)

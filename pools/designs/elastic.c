@@ -148,7 +148,8 @@ static pb_status submit(void *self, pb_task_fn fn, void *arg)
     elastic_pool *pool = self;
     pb__task task = {fn, arg};
     pthread_mutex_lock(&pool->monitor.lock);
-    pb_status status = admit(pool, task);
+    /* The stop hook of a retiring thread can get this far during destroy. */
+    pb_status status = pool->monitor.closed ? PB_STOPPED : admit(pool, task);
     if (status == PB_REJECTED && pool->limits.policy != ABORT) {
         overflow(pool, task);
         status = PB_OK;

@@ -34,10 +34,14 @@ static pb_status submit(void *self, pb_task_fn fn, void *arg)
     spawner *pool = self;
     pb__monitor *monitor = &pool->monitor;
     pthread_mutex_lock(&monitor->lock);
-    bool room = monitor->running++ < pool->max;
+    /* The stop hook of a thread can get this far during destroy. */
+    pb_status status = monitor->closed                ? PB_STOPPED
+                       : monitor->running < pool->max ? PB_OK
+                                                      : PB_NO_THREAD;
+    monitor->running++;
     pthread_mutex_unlock(&monitor->lock);
-    pb_status status =
-        room ? pb__crew_start_passing(&monitor->crew, work, (pb__task){fn, arg}) : PB_NO_THREAD;
+    if (status == PB_OK)
+        status = pb__crew_start_passing(&monitor->crew, work, (pb__task){fn, arg});
     if (status != PB_OK)
         finish(monitor);
     return status;

@@ -1,8 +1,9 @@
 /* Idea: Tokio's scheduler. Each worker has a fixed lock-free ring, and steals half of another's
  * when its own is empty. Outside tasks and overflow go to one unbounded global queue. A task's
- * newest child waits in a LIFO slot and runs next, while its data is still in the cache. Cost:
- * nothing shared for a task in the slot; else one fenced store and one compare-exchange. Weakness:
- * the slot cannot be stolen, so a task that blocks on its child waits for ever. */
+ * newest child waits in a LIFO slot and runs next, while its data is still in the cache.
+ * Cost: nothing shared for a task in the slot; else one fenced store and one compare-exchange.
+ * Weakness: the slot cannot be stolen, so a task that blocks on its child waits for ever. */
+#include "core/fairness.h"
 #include "core/scheduler.h"
 #include "queues/global_queue.h"
 #include "queues/steal_ring.h"
@@ -18,7 +19,12 @@ static const pb_option option_table[] = {
     {NULL},
 };
 
-enum { LONGEST_SLOT_STREAK = 3, GLOBAL_INTERVAL = 61, LARGEST_REFILL = 128 };
+enum {
+    LONGEST_SLOT_STREAK = 3,
+    LONGEST_LONE_STREAK = 1024,
+    GLOBAL_INTERVAL = 61,
+    LARGEST_REFILL = 128
+};
 
 typedef struct stealing_pool stealing_pool;
 
@@ -27,6 +33,7 @@ typedef struct worker {
     /* The rest is the owner's alone. */
     alignas(PB__LINE) pb__task slot;
     unsigned slot_streak, since_global, index;
+    pb__fairness fairness;
     stealing_pool *pool;
 } worker;
 
@@ -116,10 +123,10 @@ static pb__task steal_from(void *thief, unsigned victim)
     return pb__steal_ring_steal(&self->pool->workers[victim].ring, &self->ring);
 }
 
-PB__OUT_OF_LINE static pb__task take_elsewhere(worker *self)
+PB__OUT_OF_LINE static pb__task take_elsewhere(worker *self, bool steals_only)
 {
     pb__scheduler *scheduler = &self->pool->scheduler;
-    pb__task task = refill(self);
+    pb__task task = steals_only ? PB__NO_TASK : refill(self);
     if (!task.fn)
         task = pb__scheduler_steal(scheduler, self, self->index, steal_from);
     /* A worker that parked while these tasks were between queues saw none of them. */
@@ -128,9 +135,19 @@ PB__OUT_OF_LINE static pb__task take_elsewhere(worker *self)
     return task;
 }
 
+/* A chain that has the worker to itself keeps the slot, but not for so long that it misses a tick.
+ */
 static bool others_wait(worker *self)
 {
-    return pb__steal_ring_has_work(&self->ring) || pb__global_has_work(&self->pool->global);
+    return pb__steal_ring_has_work(&self->ring) || pb__global_has_work(&self->pool->global) ||
+           self->slot_streak > LONGEST_LONE_STREAK;
+}
+
+PB__OUT_OF_LINE static pb__task take_neglected(worker *self)
+{
+    self->since_global = 0;
+    pb__task task = pb__patrol_is_due(&self->fairness) ? take_elsewhere(self, true) : PB__NO_TASK;
+    return task.fn ? task : pb__global_pop(&self->pool->global);
 }
 
 PB__INLINE pb__task next(void *arg)
@@ -145,13 +162,10 @@ PB__INLINE pb__task next(void *arg)
             return task;
     }
     self->slot_streak = 0;
-    if (PB__UNLIKELY(++self->since_global == GLOBAL_INTERVAL)) {
-        self->since_global = 0;
-        if ((task = pb__global_pop(&self->pool->global)).fn)
-            return task;
-    }
+    if (PB__UNLIKELY(++self->since_global == GLOBAL_INTERVAL) && (task = take_neglected(self)).fn)
+        return task;
     task = pb__steal_ring_pop(&self->ring);
-    return task.fn ? task : take_elsewhere(self);
+    return task.fn ? task : take_elsewhere(self, false);
 }
 
 static void work(void *pool, unsigned index)

@@ -128,8 +128,9 @@ size_t pb__lane_take(pb__lane *lane, pb__task *tasks, size_t most, size_t shares
         for (size_t i = 0; i < count; i++)
             tasks[count - 1 - i] = oldest[i];
         lane->taken_from_first += count;
+        size_t head = atomic_load_explicit(&lane->head, memory_order_relaxed);
         /* Release pairs with the acquire in pb__lane_length. */
-        atomic_fetch_add_explicit(&lane->head, count, memory_order_release);
+        atomic_store_explicit(&lane->head, head + count, memory_order_release);
     }
     pthread_mutex_unlock(&lane->lock);
     if (drained)

@@ -24,7 +24,7 @@ static ptrdiff_t locked_top(pb__split_deque *deque)
 
 static void set_top(pb__split_deque *deque, ptrdiff_t top)
 {
-    /* Release pairs with the acquire in pb__split_deque_length. */
+    /* Release pairs with the load in pb__split_deque_length. */
     atomic_store_explicit(&deque->top, top, memory_order_release);
 }
 
@@ -54,8 +54,9 @@ void pb__split_deque_destroy(pb__split_deque *deque)
 
 size_t pb__split_deque_length(pb__split_deque *deque)
 {
-    /* Acquire pairs with set_top, for idleness; seq_cst with the producer's fence, for parking. */
-    ptrdiff_t top = atomic_load_explicit(&deque->top, memory_order_acquire);
+    /* Both pair with the producer's fence, for parking: `top` too, since it goes back to 0. The
+     * first also pairs with set_top, for idleness. */
+    ptrdiff_t top = atomic_load_explicit(&deque->top, memory_order_seq_cst);
     ptrdiff_t bottom = atomic_load_explicit(&deque->bottom, memory_order_seq_cst);
     return bottom > top ? (size_t)(bottom - top) : 0;
 }

@@ -87,6 +87,91 @@ static void endless_chain_starves_no_queue(void **state)
     }
 }
 
+static void respawn_until_set(void *flag)
+{
+    if (!*(atomic_int *)flag)
+        pb_submit(pool, respawn_until_set, flag);
+}
+
+static void block_on_child(void *child_ran)
+{
+    pb_submit(pool, add_one, child_ran);
+    await_count(child_ran, 1);
+}
+
+static void chain_after_gate(void *closed)
+{
+    wait_at_gate(closed);
+    respawn_until_set(&neglected_ran);
+}
+
+static void block_after_gate(void *closed)
+{
+    wait_at_gate(closed);
+    block_on_child(&neglected_ran);
+}
+
+static void busy_worker_takes_from_a_blocked_one(void **state)
+{
+    (void)state;
+    const char *designs[] = {"adaptive", "chase-lev", "work-stealing:lifo=off"};
+    for (size_t i = 0; i < COUNT_OF(designs); i++) {
+        gate closed = {0};
+        neglected_ran = 0;
+        pool = make_pool(designs[i], (pb_config){.workers = 2});
+        pb_submit(pool, chain_after_gate, &closed);
+        pb_submit(pool, block_after_gate, &closed);
+        await_count(&closed.arrived, 2);
+        closed.open = true;
+        pb_pool_destroy(pool);
+        assert_int_equal(neglected_ran, 1);
+    }
+}
+
+static gate stolen_half;
+static atomic_int first_join_ended;
+
+static void await_theft(void *unused)
+{
+    (void)unused;
+    await_count(&stolen_half.arrived, 1);
+}
+
+static void first_join(void *unused)
+{
+    pb_join(pool, await_theft, unused, wait_at_gate, &stolen_half);
+    first_join_ended++;
+}
+
+static void linger_then_open(void *closed)
+{
+    for (int i = 0; i < 20; i++)
+        nap();
+    ((gate *)closed)->open = true;
+}
+
+static void await_first_join(void *unused)
+{
+    (void)unused;
+    await_count(&first_join_ended, 1);
+}
+
+static void second_join(void *unused)
+{
+    await_theft(unused);
+    pb_join(pool, linger_then_open, &stolen_half, await_first_join, unused);
+}
+
+static void waiting_join_takes_no_unrelated_half(void **state)
+{
+    (void)state;
+    pool = make_pool(NULL, (pb_config){.workers = 3});
+    pb_submit(pool, second_join, NULL);
+    pb_submit(pool, first_join, NULL);
+    pb_pool_destroy(pool);
+    assert_int_equal(first_join_ended, 1);
+}
+
 static void refuse_membarrier(void)
 {
     struct sock_filter filter[] = {
@@ -165,6 +250,8 @@ int main(void)
         cmocka_unit_test(stays_correct_when_membarrier_is_refused),
         cmocka_unit_test(backlog_is_compact_and_given_back),
         cmocka_unit_test(endless_chain_starves_no_queue),
+        cmocka_unit_test(busy_worker_takes_from_a_blocked_one),
+        cmocka_unit_test(waiting_join_takes_no_unrelated_half),
         cmocka_unit_test(more_producers_than_lanes_and_two_pools),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

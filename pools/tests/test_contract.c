@@ -173,6 +173,23 @@ static void threads_get_names_stacks_and_hooks(void **state)
     assert_int_equal(stopped, started);
 }
 
+static atomic_int accepted_from_hooks;
+
+static void submit_from_hook(void *context, unsigned index)
+{
+    (void)context, (void)index;
+    accepted_from_hooks += pb_submit(pool, add_one, &ran) == PB_OK;
+}
+
+static void stop_hook_that_submits_loses_nothing(void **state)
+{
+    accepted_from_hooks = 0;
+    start(state, (pb_config){.on_thread_stop = submit_from_hook});
+    submit_until_taken(pool, add_one, &ran);
+    pb_pool_destroy(pool);
+    assert_int_equal(ran + discarded, 1 + accepted_from_hooks);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -182,6 +199,7 @@ int main(void)
         cmocka_unit_test(cancel_discards_what_has_not_started),
         cmocka_unit_test(task_may_block_on_its_child),
         cmocka_unit_test(threads_get_names_stacks_and_hooks),
+        cmocka_unit_test(stop_hook_that_submits_loses_nothing),
     };
     return test_every_design(tests, COUNT_OF(tests), 2) != 0;
 }

@@ -157,6 +157,28 @@ static void steals_and_parks_are_counted(void **state)
     }
 }
 
+static void submit_and_wait_often(void *accepted)
+{
+    pb_group *group;
+    atomic_int ran = 0;
+    pb_group_create(&group, pool);
+    for (int round = 0; round < 100; round++) {
+        *(int *)accepted += pb_group_submit(group, add_one, &ran) == PB_OK;
+        pb_group_wait(group);
+    }
+    pb_group_destroy(group);
+}
+
+static void offers_that_were_claimed_back_do_not_fill_the_queue(void **state)
+{
+    (void)state;
+    int accepted = 0;
+    pool = make_pool("bounded:capacity=2", (pb_config){.workers = 1});
+    pb_submit(pool, submit_and_wait_often, &accepted);
+    pb_pool_destroy(pool);
+    assert_int_equal(accepted, 100);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -168,6 +190,7 @@ int main(void)
         cmocka_unit_test(lifo_slot_runs_the_newest_child_first),
         cmocka_unit_test(running_out_of_threads_is_a_status),
         cmocka_unit_test(steals_and_parks_are_counted),
+        cmocka_unit_test(offers_that_were_claimed_back_do_not_fill_the_queue),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -70,7 +70,6 @@ static void loop_covers_each_item_once_within_the_worker_limit(void **state)
             assert_int_equal(marks[item], item < count);
     }
     pb_pool_destroy(pool);
-    /* A root that the pool refuses or drops runs in the caller, but then alone. */
     assert_true(most_busy <= (int)design->workers ||
                 design->promises.lacks & PB_LACKS_WORKER_LIMIT);
 }

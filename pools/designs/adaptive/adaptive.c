@@ -15,7 +15,7 @@ static const pb_option option_table[] = {
     {NULL},
 };
 
-enum { DEQUES_PER_CHUNK = 4 };
+enum { DEQUES_PER_CHUNK = 4, LARGEST_CHUNK = 4096 };
 
 static bool init_worker(pb__adaptive *pool, unsigned index, size_t capacity, bool has_heavy_fence)
 {
@@ -65,7 +65,7 @@ static void *create(const pb_config *config)
     pool->lends_seats = !config->stack_size && !config->on_thread_start;
     pool->scheduler.parking.patience = has_heavy_fence ? pool->batch : 0;
     pthread_mutex_init(&pool->producers.lock, NULL);
-    pb__chunk_store_init(&pool->chunks, DEQUES_PER_CHUNK * capacity);
+    pb__chunk_store_init(&pool->chunks, pb__min(DEQUES_PER_CHUNK * capacity, LARGEST_CHUNK));
 
     bool ready = true;
     for (unsigned i = 0; i < config->workers; i++)

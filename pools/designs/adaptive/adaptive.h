@@ -22,10 +22,11 @@ enum { PB__FORK_SLOTS = 4, PB__MOST_PRODUCERS = 128 };
 /* The second halves of joins that one worker has on offer. */
 typedef struct pb__forks {
     alignas(PB__LINE) _Atomic(pb__fork *) slots[PB__FORK_SLOTS]; /* filled by the owner */
-    atomic_uint depth; /* joins in progress that made an offer; written by the owner */
-    /* Workers that sleep until this one finishes a fork of theirs, or makes an offer. */
-    atomic_uint watchers;
-    pthread_mutex_t lock;
+    atomic_uint depth;    /* joins in progress that made an offer; written by the owner */
+    atomic_uint watchers; /* joiners that sleep until this worker ends a fork, or offers one */
+    /* While it is held, no fork that this worker has stolen ends, and `awaited` stays. */
+    alignas(PB__LINE) pthread_mutex_t lock;
+    _Atomic(pb__fork *) awaited; /* what its innermost stolen fork is waiting for, or NULL */
     pthread_cond_t news;
 } pb__forks;
 

@@ -32,12 +32,6 @@ static bool is_filled(_Atomic(pb__fork *) *slot)
     return atomic_load_explicit(slot, memory_order_seq_cst) != NULL;
 }
 
-static pb__fork *claim(_Atomic(pb__fork *) *slot)
-{
-    /* Acquire pairs with the store in offer_and_join: the fork is filled in. */
-    return atomic_exchange_explicit(slot, NULL, memory_order_acquire);
-}
-
 bool pb__forks_on_offer(pb__forks *forks)
 {
     for (unsigned i = 0; i < PB__FORK_SLOTS; i++) {
@@ -47,44 +41,78 @@ bool pb__forks_on_offer(pb__forks *forks)
     return false;
 }
 
-/* Call after a seq_cst store of the news. */
-static void tell_watchers(pb__forks *forks)
+static void wake_watchers(pb__forks *forks)
 {
-    /* Pairs with the count in sleep_on_thief. */
-    if (PB__LIKELY(atomic_load_explicit(&forks->watchers, memory_order_seq_cst) == 0))
-        return;
     pthread_mutex_lock(&forks->lock);
     pthread_cond_broadcast(&forks->news);
     pthread_mutex_unlock(&forks->lock);
 }
 
+/* Relaxed: it is written and followed only under the lock. */
+static pb__fork *awaited_by(pb__forks *forks)
+{
+    return atomic_load_explicit(&forks->awaited, memory_order_relaxed);
+}
+
+/* Ends `finished`, if there is one, and returns what was awaited before. */
+static pb__fork *set_awaited(pb__forks *own, pb__fork *awaited, pb__fork *finished)
+{
+    pb__lock_soon(&own->lock);
+    pb__fork *before = awaited_by(own);
+    atomic_store_explicit(&own->awaited, awaited, memory_order_relaxed);
+    if (finished) {
+        /* Release pairs with is_done. The fork is gone after this. */
+        atomic_store_explicit(&finished->done, true, memory_order_release);
+        pthread_cond_broadcast(&own->news);
+    }
+    pthread_mutex_unlock(&own->lock);
+    return before;
+}
+
+static bool is_done(pb__fork *fork)
+{
+    /* Acquire pairs with the release in set_awaited. */
+    return atomic_load_explicit(&fork->done, memory_order_acquire);
+}
+
+static pb__forks *thief_of(pb__fork *fork)
+{
+    /* Acquire pairs with the release in run_stolen: the thief's older offers and waits are gone. */
+    return atomic_load_explicit(&fork->thief, memory_order_acquire);
+}
+
 static void run_stolen(pb__errand *errand, bool discarded)
 {
     pb__fork *fork = (pb__fork *)errand;
+    pb__forks *own = &((pb__adaptive_worker *)pb__here.worker)->forks;
     (void)discarded;
+    pb__fork *outer = awaited_by(own) ? set_awaited(own, NULL, NULL) : NULL;
+    /* Release pairs with thief_of. */
+    atomic_store_explicit(&fork->thief, own, memory_order_release);
     fork->task.fn(fork->task.arg);
-    /* Pairs with is_done. The fork is gone after this. */
-    atomic_store_explicit(&fork->done, true, memory_order_seq_cst);
-    tell_watchers(&((pb__adaptive_worker *)pb__here.worker)->forks);
+    set_awaited(own, outer, fork);
 }
 
-static pb__task steal_fork_from(void *thief, unsigned index)
+static pb__task claim_oldest(pb__forks *victim)
 {
-    pb__adaptive_worker *self = thief;
-    pb__forks *victim = &self->pool->workers[index].forks;
     /* Relaxed: a hint. The slot that the owner would fill next holds its oldest offer. */
     unsigned oldest = atomic_load_explicit(&victim->depth, memory_order_relaxed);
     for (unsigned i = 0; i < PB__FORK_SLOTS; i++) {
         _Atomic(pb__fork *) *slot = &victim->slots[(oldest + i) % PB__FORK_SLOTS];
-        pb__fork *fork = is_filled(slot) ? claim(slot) : NULL;
+        /* Acquire pairs with the store in offer_and_join: the fork is filled in. */
+        pb__fork *fork =
+            is_filled(slot) ? atomic_exchange_explicit(slot, NULL, memory_order_acquire) : NULL;
         if (fork) {
             set_saturated(fork->owner_saturated, NULL);
-            /* Relaxed: it points at state that is as old as the pool. */
-            atomic_store_explicit(&fork->thief, &self->forks, memory_order_relaxed);
             return (pb__task){pb__run_errand, fork};
         }
     }
     return PB__NO_TASK;
+}
+
+static pb__task steal_fork_from(void *thief, unsigned victim)
+{
+    return claim_oldest(&((pb__adaptive_worker *)thief)->pool->workers[victim].forks);
 }
 
 pb__task pb__adaptive_steal_fork(pb__adaptive_worker *thief)
@@ -92,42 +120,57 @@ pb__task pb__adaptive_steal_fork(pb__adaptive_worker *thief)
     return pb__scheduler_steal(&thief->pool->scheduler, thief, thief->index, steal_fork_from);
 }
 
-static bool is_done(pb__fork *fork)
+/* Takes an offer from the thief of `fork`, or from the thief that it waits for, and so on. A worker
+ * steals only when it has nothing on offer, so until `fork` is done all of these descend from it.
+ */
+static pb__task steal_descendant(pb__fork *fork)
 {
-    /* Pairs with the store in run_stolen. */
-    return atomic_load_explicit(&fork->done, memory_order_seq_cst);
+    pb__forks *thief = thief_of(fork);
+    if (!thief || !(pb__forks_on_offer(thief) || awaited_by(thief)) ||
+        pthread_mutex_trylock(&thief->lock) != 0)
+        return PB__NO_TASK;
+    pb__task task = PB__NO_TASK;
+    if (!is_done(fork) && !(task = claim_oldest(thief)).fn && awaited_by(thief))
+        task = steal_descendant(awaited_by(thief));
+    pthread_mutex_unlock(&thief->lock);
+    return task;
 }
 
-static void sleep_on_thief(pb__fork *fork)
+static void sleep_on_thief(pb__fork *fork, bool helps)
 {
-    pb__forks *thief = atomic_load_explicit(&fork->thief, memory_order_relaxed);
+    pb__forks *thief = thief_of(fork);
     if (!thief) {
         sched_yield();
         return;
     }
     pthread_mutex_lock(&thief->lock);
-    /* Pairs with the load in tell_watchers: the thief sees this watcher, or it sees the news. */
-    atomic_fetch_add_explicit(&thief->watchers, 1, memory_order_seq_cst);
-    while (!is_done(fork) && !pb__forks_on_offer(thief))
+    /* Pairs with the load in offer_and_join: the thief sees this watcher, or it sees the offer. */
+    atomic_fetch_add_explicit(&thief->watchers, helps, memory_order_seq_cst);
+    while (!is_done(fork) && !(helps && pb__forks_on_offer(thief)))
         pthread_cond_wait(&thief->news, &thief->lock);
-    atomic_fetch_sub_explicit(&thief->watchers, 1, memory_order_relaxed);
+    atomic_fetch_sub_explicit(&thief->watchers, helps, memory_order_relaxed);
     pthread_mutex_unlock(&thief->lock);
 }
 
-/* Helps only with forks. A submitted task might block on something that comes after this join. */
+/* Helps only with parts of the awaited fork. Anything else might block on what comes after this
+ * join, and could nest on the stack without bound. */
 PB__OUT_OF_LINE static void help_until_done(pb__adaptive_worker *self, pb__fork *fork)
 {
-    int64_t idle_since = pb__now_ns();
-    while (!is_done(fork)) {
-        pb__task other = pb__adaptive_steal_fork(self);
-        if (other.fn) {
-            other.fn(other.arg);
+    pb__scheduler *scheduler = &self->pool->scheduler;
+    set_awaited(&self->forks, fork, NULL);
+    for (int64_t idle_since = pb__now_ns(); !is_done(fork);) {
+        bool helps = !pb__forks_on_offer(&self->forks);
+        pb__task part = helps ? steal_descendant(fork) : PB__NO_TASK;
+        if (part.fn) {
+            pb__scheduler_count_steal(scheduler);
+            part.fn(part.arg);
             idle_since = pb__now_ns();
         } else if (pb__spin_until(pb__now_ns() + GAP_NS) - idle_since > SPIN_NS ||
-                   pb__parking_is_crowded(&self->pool->scheduler.parking)) {
-            sleep_on_thief(fork);
+                   pb__parking_is_crowded(&scheduler->parking)) {
+            sleep_on_thief(fork, helps);
         }
     }
+    set_awaited(&self->forks, NULL, NULL);
 }
 
 static void offer_and_join(pb__adaptive_worker *self, unsigned depth, pb__task left, pb__task right)
@@ -136,15 +179,18 @@ static void offer_and_join(pb__adaptive_worker *self, unsigned depth, pb__task l
     _Atomic(pb__fork *) *slot = &forks->slots[depth % PB__FORK_SLOTS];
     pb__fork fork = {{run_stolen}, right, &pb__forks_saturated};
     atomic_store_explicit(&forks->depth, depth + 1, memory_order_relaxed);
-    /* Pairs with is_filled and claim. */
+    /* Pairs with is_filled, and with the exchange in claim_oldest. */
     atomic_store_explicit(slot, &fork, memory_order_seq_cst);
     pb__parking_notify(&self->pool->scheduler.parking);
-    tell_watchers(forks);
+    /* Pairs with the count in sleep_on_thief. */
+    if (atomic_load_explicit(&forks->watchers, memory_order_seq_cst) > 0)
+        wake_watchers(forks);
 
     left.fn(left.arg);
 
-    /* Deeper joins have ended, so the slot holds this fork or nothing. */
-    bool kept = claim(slot) != NULL;
+    /* Deeper joins have ended, so the slot holds this fork or nothing. Relaxed: a kept fork
+     * is this thread's own, and `done` orders a stolen one. */
+    bool kept = atomic_exchange_explicit(slot, NULL, memory_order_relaxed) != NULL;
     atomic_store_explicit(&forks->depth, depth, memory_order_relaxed);
     set_saturated(&pb__forks_saturated, NULL);
     if (kept)

@@ -48,13 +48,25 @@ static pb__task adopt(pb__adaptive_worker *self, size_t count)
     return self->deque.slots[count - 1];
 }
 
-static pb__task steal_from(void *thief, unsigned index)
+static size_t take_from_worker(pb__adaptive_worker *self, unsigned index, pb__task *tasks,
+                               size_t most)
 {
-    pb__adaptive_worker *self = thief, *victim = &self->pool->workers[index];
-    size_t count = take_share(self, &victim->overflow, self->deque.slots, self->pool->batch);
-    if (count == 0)
-        count = pb__split_deque_steal(&victim->deque, self->deque.slots, self->pool->batch);
-    return adopt(self, count);
+    pb__adaptive_worker *victim = &self->pool->workers[index];
+    size_t count = take_share(self, &victim->overflow, tasks, most);
+    return count > 0 ? count : pb__split_deque_steal(&victim->deque, tasks, most);
+}
+
+static pb__task steal_batch(void *thief, unsigned victim)
+{
+    pb__adaptive_worker *self = thief;
+    return adopt(self, take_from_worker(self, victim, self->deque.slots, self->pool->batch));
+}
+
+static pb__task steal_one(void *thief, unsigned victim)
+{
+    pb__task task = PB__NO_TASK;
+    take_from_worker(thief, victim, &task, 1);
+    return task;
 }
 
 PB__OUT_OF_LINE static pb__task take_elsewhere(pb__adaptive_worker *self)
@@ -64,14 +76,14 @@ PB__OUT_OF_LINE static pb__task take_elsewhere(pb__adaptive_worker *self)
     if (count == 0)
         count = take_from_producers(self, self->deque.slots, pool->batch);
     pb__task task = count > 0 ? adopt(self, count) : pb__adaptive_steal_fork(self);
-    return task.fn ? task : pb__scheduler_steal(&pool->scheduler, self, self->index, steal_from);
+    return task.fn ? task : pb__scheduler_steal(&pool->scheduler, self, self->index, steal_batch);
 }
 
 /* Newest first would starve the other queues, so each of them has a turn in every round of ticks.
  */
 PB__OUT_OF_LINE static pb__task take_neglected(pb__adaptive_worker *self)
 {
-    enum { OUTSIDE, OVERFLOW, OLDEST, TURNS };
+    enum { OUTSIDE, OTHERS, OVERFLOW, OLDEST, TURNS };
     pb__task task = PB__NO_TASK;
     unsigned turn = self->turn;
     self->turn = (turn + 1) % TURNS;
@@ -79,6 +91,9 @@ PB__OUT_OF_LINE static pb__task take_neglected(pb__adaptive_worker *self)
     self->until_tick = turn == OLDEST ? self->pool->batch + 1 : 1;
     if (turn == OUTSIDE) {
         take_from_producers(self, &task, 1);
+    } else if (turn == OTHERS) {
+        if (pb__patrol_is_due(&self->fairness))
+            task = pb__scheduler_steal(&self->pool->scheduler, self, self->index, steal_one);
     } else if (turn == OVERFLOW) {
         self->rescuing = pb__rescue_is_due(&self->fairness, pb__split_deque_length(&self->deque));
         if (self->rescuing)

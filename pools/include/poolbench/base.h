@@ -55,8 +55,8 @@ typedef struct pb_config {
     void (*on_discard)(void *context, pb_task_fn fn, void *arg);
     void *context;
     bool count_tasks; /* keep the task counts of pb_counters, at an allocation a task */
-    bool
-        caller_enters; /* a hint: all work starts through pb_enter, so the caller can be a worker */
+    /* A hint: all work starts through pb_enter, so the caller can be a worker. */
+    bool caller_enters;
     /* Set by the library for the backend: a value for each row of its option table. */
     const struct pb_value *options;
 } pb_config;

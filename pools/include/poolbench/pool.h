@@ -30,7 +30,7 @@ PB_API void pb_wait_idle(pb_pool *pool);
 PB_API pb_status pb_submit_with(pb_pool *pool, pb_task_fn fn, void *arg, pb_submit_options options);
 
 /* Runs `root` as one of the pool's workers, and returns when it has. Tasks that it submitted may
- * still be running. If the pool refuses it, `root` runs in the caller. */
+ * still be running. If the pool has stopped or fails, `root` runs in the caller. */
 PB_API void pb_enter(pb_pool *pool, pb_task_fn root, void *arg);
 
 /* Calls `body` on disjoint ranges that cover [0, count), maybe in parallel. A range of `grain`
