@@ -99,8 +99,9 @@ static void add_check(engine_total *total, const check *done)
     total->unchecked = done->unchecked ? done->unchecked : total->unchecked;
     for (guint i = 0; i < done->scenarios->len; i++) {
         const coverage *covered = done->scenarios->pdata[i];
-        gpointer lowest = GINT_TO_POINTER(G_MAXINT);
-        g_hash_table_lookup_extended(total->bounds, covered->scenario, NULL, &lowest);
+        gpointer lowest;
+        if (!g_hash_table_lookup_extended(total->bounds, covered->scenario, NULL, &lowest))
+            lowest = GINT_TO_POINTER(G_MAXINT);
         if (covered->schedules)
             g_hash_table_insert(total->bounds, covered->scenario,
                                 GINT_TO_POINTER(MIN(GPOINTER_TO_INT(lowest), covered->bound + 1)));
@@ -119,8 +120,9 @@ static void add_bounds(GString *line, GHashTable *bounds)
         highest = MAX(highest, bound);
     }
     if (count)
-        g_string_append_printf(line, "; %d exhaustive up to a pre-emption bound of %d", count,
-                               lowest);
+        g_string_append_printf(
+            line, "; %d exhaustive, with up to 2 workers, to a pre-emption bound of %d", count,
+            lowest);
     if (count && highest > lowest)
         g_string_append_printf(line, " to %d", highest);
 }

@@ -13,6 +13,7 @@
     X(worker_limit)                                                                                \
     X(nested)                                                                                      \
     X(fan_out)                                                                                     \
+    X(two_thieves)                                                                                 \
     X(many_producers)                                                                              \
     X(many_waiters)                                                                                \
     X(waiting_producers)                                                                           \

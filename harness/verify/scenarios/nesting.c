@@ -32,6 +32,21 @@ static void run_fan_out(void)
 SCENARIO(fan_out, "children run exactly once while other workers take them", SCENARIO_MEDIUM,
          NEEDS_OUTSIDE_SUBMIT, PB_LACKS_NESTED_SUBMIT);
 
+/* The owner and two thieves reach for the same two or three children. */
+static void run_two_thieves(void)
+{
+    job jobs[12];
+    trial test = TRIAL(jobs, 3);
+    trial_open(&test);
+    for (unsigned rounds = choose_between(1, 3); rounds--;) {
+        submit_job(&test, spawn_children, engine_choose(4) == 3 ? 3 : 2);
+        trial_settle(&test);
+    }
+    trial_close(&test);
+}
+SCENARIO(two_thieves, "of the workers that reach for a child, exactly one gets it", SCENARIO_MEDIUM,
+         NEEDS_OUTSIDE_SUBMIT, PB_LACKS_NESTED_SUBMIT);
+
 static void run_wide_fan_out(void)
 {
     static const unsigned counts[] = {36, 70, 140, 300, 1100};
