@@ -10,7 +10,7 @@
 
 const engine stress_engine = {
     .name = "stress",
-    .share = 22,
+    .share = 16,
     .instrument = WORDS("-fsanitize=address", "-fsanitize-coverage=trace-pc"),
     .folders = WORDS("verify/threads", "verify/stress"),
     .link = WORDS("-fsanitize=address"),
@@ -30,7 +30,7 @@ static bool tsan_cannot_model(const char *function)
 /* An order of locks that could deadlock is for the other engines to prove; leaks are theirs too. */
 const engine tsan_engine = {
     .name = "tsan",
-    .share = 18,
+    .share = 14,
     .instrument = WORDS("-fsanitize=thread", "-fsanitize-coverage=trace-pc"),
     .folders = WORDS("verify/threads", "verify/tsan"),
     .link = WORDS("-fsanitize=thread"),

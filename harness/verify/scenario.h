@@ -40,8 +40,9 @@ typedef struct scenario {
     const char *promise;
     void (*run)(void); /* creates, uses and destroys a pool, then checks what is left */
     scenario_size size;
-    unsigned needs;  /* NEEDS_ flags */
-    unsigned waiver; /* the PB_LACKS_ flag whose promise this checks, or 0 */
+    unsigned needs;    /* NEEDS_ flags */
+    unsigned waiver;   /* the PB_LACKS_ flag whose promise this checks, or 0 */
+    unsigned emphasis; /* extra shares of a search, where faults are narrowest */
 } scenario;
 
 /* Simplest first, so that a fault is blamed on the most basic promise that it breaks. NULL past the

@@ -50,7 +50,8 @@ static void run_reuse(void)
     }
     trial_close(&test);
 }
-SCENARIO(reuse, "a pool that has been idle runs new tasks", SCENARIO_MEDIUM, NEEDS_OUTSIDE_SUBMIT);
+SCENARIO(reuse, "a pool that has been idle runs new tasks", SCENARIO_MEDIUM, NEEDS_OUTSIDE_SUBMIT,
+         .emphasis = 1);
 
 /* The first tasks move a ring's head, so that the backlog wraps round before the ring grows. */
 static void queue_backlog(trial *test, unsigned count)

@@ -30,7 +30,7 @@ static void run_fan_out(void)
     trial_close(&test);
 }
 SCENARIO(fan_out, "children run exactly once while other workers take them", SCENARIO_MEDIUM,
-         NEEDS_OUTSIDE_SUBMIT, PB_LACKS_NESTED_SUBMIT);
+         NEEDS_OUTSIDE_SUBMIT, PB_LACKS_NESTED_SUBMIT, .emphasis = 2);
 
 /* The owner and two thieves reach for the same two or three children. */
 static void run_two_thieves(void)
@@ -45,7 +45,7 @@ static void run_two_thieves(void)
     trial_close(&test);
 }
 SCENARIO(two_thieves, "of the workers that reach for a child, exactly one gets it", SCENARIO_MEDIUM,
-         NEEDS_OUTSIDE_SUBMIT, PB_LACKS_NESTED_SUBMIT);
+         NEEDS_OUTSIDE_SUBMIT, PB_LACKS_NESTED_SUBMIT, .emphasis = 5);
 
 static void run_wide_fan_out(void)
 {
@@ -117,7 +117,7 @@ static void run_meet(void)
     trial_close(&test);
 }
 SCENARIO(meet, "N tasks can run at once on N workers", SCENARIO_MEDIUM,
-         NEEDS_OUTSIDE_SUBMIT | NEEDS_EVERY_TASK, PB_LACKS_PARALLELISM);
+         NEEDS_OUTSIDE_SUBMIT | NEEDS_EVERY_TASK, PB_LACKS_PARALLELISM, .emphasis = 1);
 
 static void spawn_attendees(job *self)
 {
@@ -143,7 +143,8 @@ static void run_children_meet(void)
     trial_close(&test);
 }
 SCENARIO(children_meet, "N children of a task can run at once on N workers", SCENARIO_MEDIUM,
-         NEEDS_NESTING | NEEDS_BLOCK_ON_CHILD | NEEDS_EVERY_TASK, PB_LACKS_PARALLELISM);
+         NEEDS_NESTING | NEEDS_BLOCK_ON_CHILD | NEEDS_EVERY_TASK, PB_LACKS_PARALLELISM,
+         .emphasis = 1);
 
 /* ---- A task blocks on its child ---- */
 
@@ -174,7 +175,7 @@ static void run_block_on_child(void)
 }
 SCENARIO(block_on_child, "a task may block until its child has run, while a worker is free",
          SCENARIO_MEDIUM, NEEDS_NESTING | NEEDS_PARALLELISM | NEEDS_EVERY_TASK,
-         PB_LACKS_BLOCK_ON_CHILD);
+         PB_LACKS_BLOCK_ON_CHILD, .emphasis = 1);
 
 /* ---- A slot is monopolised ----
  *

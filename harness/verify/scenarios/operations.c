@@ -75,7 +75,7 @@ static void run_join(void)
     trial_close(&test);
 }
 SCENARIO(join, "join runs each half exactly once, and returns when both have", SCENARIO_MEDIUM,
-         NEEDS_JOIN | NEEDS_OWN_JOIN);
+         NEEDS_JOIN | NEEDS_OWN_JOIN, .emphasis = 2);
 
 typedef struct loop_items {
     job *first;
