@@ -31,7 +31,7 @@ static void act_as_client(void *arg)
 /* This thread is the first client. */
 static void serve_clients(trial *test, bool submit, bool wait)
 {
-    client clients[MOST_CLIENTS];
+    client clients[MOST_CLIENTS] = {0};
     engine_thread *threads[MOST_CLIENTS];
     unsigned count = choose_between(2, MOST_CLIENTS);
     for (unsigned i = 0; i < count; i++)
