@@ -6,7 +6,8 @@
 /* What the compiler, the linker and libc's static part supply, and our own library. */
 #define TOOLCHAIN_SYMBOLS                                                                          \
     "^(pb_|__(tsan|sanitizer|stack_chk|cpu|start|stop|gcov)_|__[a-z]+[sdtx][cif][0-9]?$|_Unwind_|" \
-    "(_GLOBAL_OFFSET_TABLE_|__dso_handle|__gcc_personality_v0|atexit|at_quick_exit|"               \
+    "(_GLOBAL_OFFSET_TABLE_|__dso_handle|__atomic_is_lock_free|__gcc_personality_v0|atexit|at_"    \
+    "quick_exit|"                                                                                  \
     "_*pthread_atfork)$)"
 
 /* At the start of a statement, on x86-64 and on AArch64. */
@@ -45,12 +46,28 @@ static char *find_unseen_call(const engine *chosen, const symbols *pool, const s
     return NULL;
 }
 
+/* clang leaves this behind, unused, beside the hook of a 16-byte load. */
+static gboolean is_leftover(const char *assembly, const char *at)
+{
+    const char *mark = g_strrstr_len(assembly, at - assembly, "APP\n");
+    gboolean is_users = mark && mark > assembly && mark[-1] != '_'; /* #APP, not #NO_APP */
+    return !is_users && g_regex_match_simple("\\Alock\\s+cmpxchg16b", at, G_REGEX_RAW, 0) &&
+           strstr(assembly, "__tsan_atomic128_load");
+}
+
 char *find_unseen_instruction(const char *assembly)
 {
     g_autoptr(GRegex) pattern = g_regex_new(
         UNSEEN_INSTRUCTION, G_REGEX_RAW | G_REGEX_MULTILINE | G_REGEX_CASELESS, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
-    return g_regex_match(pattern, assembly, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
+    for (g_regex_match(pattern, assembly, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        int start;
+        g_match_info_fetch_pos(match, 1, &start, NULL);
+        if (!is_leftover(assembly, assembly + start))
+            return g_match_info_fetch(match, 1);
+    }
+    return NULL;
 }
 
 /* Instrumented, every atomic operation is a call, so any such instruction is one that has no hook.

@@ -54,12 +54,16 @@ static void mutants_are_one_step_weaker(void **state)
 static void only_instructions_count_as_unseen(void **state)
 {
     (void)state;
-    for (const char *const *text = WORDS("\tlock; xaddl %eax,(%rdi)", "x:\n\tmfence\n", "\tdmb ish",
-                                         "\tnop; lock orl $0,(%rsp)", "\txchgl %eax, (%rdi)");
+    for (const char *const *text =
+             WORDS("\tlock; xaddl %eax,(%rdi)", "x:\n\tmfence\n", "\tdmb ish",
+                   "\tcallq __tsan_atomic128_load\n\t#APP\n\tlock\t\tcmpxchg16b (%rdi)",
+                   "\tnop; lock orl $0,(%rsp)", "\txchgl %eax, (%rdi)");
          *text; text++) {
         g_autofree char *found = find_unseen_instruction(*text);
         assert_non_null(found);
     }
+    assert_null(
+        find_unseen_instruction("\tcallq __tsan_atomic128_load\n\tlock\t\tcmpxchg16b (%rdi)"));
     assert_null(find_unseen_instruction("lock:\n\t.globl lock\n\tcall syscall@PLT\n\tpause\n"
                                         "\t.string \"a; lock b\"\n\txchg %ax,%ax\n# mfence\n"));
 }
