@@ -37,7 +37,7 @@ int mutex_unlock(sync_object *mutex)
     }
     if (--mutex->count > 0)
         return 0;
-    TELL(STORY_DETAIL, "unlocks %s %u", object_kind_name(mutex), mutex->number);
+
     mutex->owner = NULL;
     release_to(&mutex->released);
     wake_all(mutex);
@@ -47,6 +47,13 @@ int mutex_unlock(sync_object *mutex)
 static int lock(void *mutex, time_limit limit)
 {
     return mutex_lock(object_use(mutex, OBJECT_MUTEX), limit);
+}
+
+static int unlock(void *address, object_kind kind)
+{
+    sync_object *mutex = object_use(address, kind);
+    TELL(STORY_DETAIL, "unlocks %s %u", object_kind_name(mutex), mutex->number);
+    return mutex_unlock(mutex);
 }
 
 static int create_mutex(void *mutex, int type)
@@ -79,7 +86,7 @@ MODEL(int, pthread_mutex_timedlock, (void *mutex, const struct timespec *time),
       lock(mutex, UNTIL(CLOCK_REALTIME, time)))
 MODEL(int, pthread_mutex_clocklock, (void *mutex, clockid_t clock, const struct timespec *time),
       lock(mutex, UNTIL(clock, time)))
-MODEL(int, pthread_mutex_unlock, (void *mutex), mutex_unlock(object_use(mutex, OBJECT_MUTEX)))
+MODEL(int, pthread_mutex_unlock, (void *mutex), unlock(mutex, OBJECT_MUTEX))
 
 MODEL(int, pthread_spin_init, (void *spinlock, int shared), create_spinlock(spinlock, shared))
 MODEL(int, pthread_spin_destroy, (void *spinlock), object_destroy(spinlock, OBJECT_SPINLOCK))
@@ -87,8 +94,7 @@ MODEL(int, pthread_spin_lock, (void *spinlock),
       mutex_lock(object_use(spinlock, OBJECT_SPINLOCK), UNLIMITED))
 MODEL(int, pthread_spin_trylock, (void *spinlock),
       mutex_lock(object_use(spinlock, OBJECT_SPINLOCK), ONLY_TRY))
-MODEL(int, pthread_spin_unlock, (void *spinlock),
-      mutex_unlock(object_use(spinlock, OBJECT_SPINLOCK)))
+MODEL(int, pthread_spin_unlock, (void *spinlock), unlock(spinlock, OBJECT_SPINLOCK))
 
 MODEL(int, mtx_init, (void *mutex, int type),
       as_c11_status(create_mutex(mutex, type &mtx_recursive ? PTHREAD_MUTEX_RECURSIVE
@@ -98,4 +104,4 @@ MODEL(int, mtx_lock, (void *mutex), as_c11_status(lock(mutex, UNLIMITED)))
 MODEL(int, mtx_trylock, (void *mutex), as_c11_status(lock(mutex, ONLY_TRY)))
 MODEL(int, mtx_timedlock, (void *mutex, const struct timespec *time),
       as_c11_status(lock(mutex, UNTIL(CLOCK_REALTIME, time))))
-MODEL(int, mtx_unlock, (void *mutex), as_c11_status(mutex_unlock(object_use(mutex, OBJECT_MUTEX))))
+MODEL(int, mtx_unlock, (void *mutex), as_c11_status(unlock(mutex, OBJECT_MUTEX)))

@@ -74,7 +74,11 @@ static unsigned choose_large(unsigned count)
     return base + choose_large(count - base < CHOICE_DIGIT ? count - base : CHOICE_DIGIT);
 }
 
-EXPORT(unsigned, engine_choose, unsigned count) { return choose_large(count); }
+EXPORT(unsigned, engine_choose, unsigned count)
+{
+    ENTER();
+    return choose_large(count);
+}
 
 EXPORT(void, engine_note, const char *format, unsigned number)
 {

@@ -30,7 +30,8 @@ unsigned choose_among_several(choice_kind kind, bit_set options, unsigned usual)
     unsigned answer = choices.strategy(kind, options, usual);
     if (answer != usual) {
         choices.taken.deviations[choices.taken.count++] =
-            (deviation){current->choices, (uint8_t)current->id, (uint8_t)kind, (uint8_t)answer};
+            (deviation){current->choices, (uint8_t)current->id, (uint8_t)kind, (uint8_t)answer,
+                        choice_landmark(kind)};
         scheduler_restart_patience();
     }
     return answer;
@@ -40,4 +41,13 @@ void script_copy(script *into, const script *from)
 {
     into->count = from->count;
     memcpy(into->deviations, from->deviations, from->count * sizeof(deviation));
+}
+
+unsigned script_highest(const script *searched, choice_kind kind)
+{
+    unsigned highest = 0;
+    for (size_t i = 0; i < searched->count; i++)
+        if (searched->deviations[i].kind == kind && searched->deviations[i].answer > highest)
+            highest = searched->deviations[i].answer;
+    return highest;
 }

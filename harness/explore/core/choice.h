@@ -24,10 +24,10 @@ typedef enum choice_kind {
     CHOICE_KINDS
 } choice_kind;
 
-/* Counting choices by thread keeps most deviations in place when an earlier one is taken out. */
 typedef struct deviation {
     uint32_t index; /* among the thread's choices */
     uint8_t thread, kind, answer;
+    uint32_t landmark; /* not in tokens, since it depends on the addresses of the code */
 } deviation;
 
 #define MAX_DEVIATIONS 16384
@@ -55,9 +55,21 @@ void choices_reset(chooser strategy);
 
 unsigned choose_among_several(choice_kind kind, bit_set options, unsigned usual);
 
+static inline unsigned choice_line(choice_kind kind)
+{
+    return (unsigned)hash_to(current->site * CHOICE_KINDS + kind, LINE_BITS);
+}
+
+/* "The nth choice at this line". Unlike an index, it outlasts most changes to what came before. */
+static inline uint32_t choice_landmark(choice_kind kind)
+{
+    return (uint32_t)current->visits[choice_line(kind)] << LINE_BITS | choice_line(kind);
+}
+
 static inline unsigned choose(choice_kind kind, bit_set options, unsigned usual)
 {
     current->choices++;
+    current->visits[choice_line(kind)]++;
     return has_several(options) ? choose_among_several(kind, options, usual) : usual;
 }
 
@@ -70,5 +82,8 @@ static inline unsigned choose_below(choice_kind kind, unsigned count)
 static inline bool choose_surprise(void) { return choose_below(CHOICE_SURPRISE, 2); }
 
 void script_copy(script *into, const script *from);
+
+/* The highest answer to any choice of this kind, or 0. */
+unsigned script_highest(const script *searched, choice_kind kind);
 
 #endif

@@ -93,7 +93,7 @@ void give_way_if_hogging(void)
 
 OUT_OF_LINE static void preempt_for(unsigned id)
 {
-    TELL(STORY_TURN, "is pre-empted");
+    TELL(STORY_TURN, STORY_PREEMPTED);
     switch_to(id);
 }
 

@@ -32,15 +32,16 @@ static void end_long_turn(void)
     if (level > spin.patience_needed)
         spin.patience_needed = level;
     spin.patience = 0;
+    scheduler_restart_patience();
     TELL(STORY_EVENT, "stops spinning after %u more steps", steps);
 }
 
 void spin_saw_news(void)
 {
     if (UNLIKELY(spin.steps_left > 0)) {
+        scheduler_refund(spin.steps_left);
         if (spin.patience)
             end_long_turn();
-        scheduler_refund(spin.steps_left);
         spin.steps_left = 0;
     }
     current->spin.repeats = 0;

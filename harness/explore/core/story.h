@@ -11,6 +11,8 @@ typedef enum story_weight {
     STORY_TURN    /* a deviation, on which the fault depends */
 } story_weight;
 
+#define STORY_PREEMPTED "is pre-empted"
+
 typedef struct story_line {
     story_weight weight;
     unsigned serial; /* of the thread */

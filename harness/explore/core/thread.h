@@ -11,6 +11,7 @@
 #include <signal.h>
 
 #define MAX_KEYS 32
+#define LINE_BITS 8
 
 typedef enum wake_cause { WAKE_SIGNALLED, WAKE_TIMED_OUT, WAKE_CANCELLED } wake_cause;
 
@@ -44,7 +45,8 @@ typedef struct thread {
     blocker blocker;
     wake_cause woken_by;
     spin_history spin;
-    unsigned full_barriers; /* __sync operations that the prelude has announced */
+    uint16_t visits[1 << LINE_BITS]; /* choices made, by a hash of their site and kind */
+    unsigned full_barriers;          /* __sync operations that the prelude has announced */
 
     unsigned serial; /* unique in the schedule */
     unsigned number; /* among the pool's threads, or among the scenario's */

@@ -21,10 +21,11 @@ typedef struct ordered_site {
 
 typedef enum trial_kind {
     TRIAL_NONE,
-    TRIAL_SURVEY,      /* change nothing, and list the sites */
-    TRIAL_ALL_SEQ_CST, /* sequential consistency */
-    TRIAL_ONE_ORDER,   /* `change` has the new order of its site */
-    TRIAL_ONE_FENCE    /* a seq_cst fence comes before the site of `change` */
+    TRIAL_SURVEY,       /* change nothing, and list the sites */
+    TRIAL_ALL_SEQ_CST,  /* sequential consistency */
+    TRIAL_SOME_SEQ_CST, /* the same, at all but the surveyed sites that are spared */
+    TRIAL_ONE_ORDER,    /* `change` has the new order of its site */
+    TRIAL_ONE_FENCE     /* a seq_cst fence comes before the site of `change` */
 } trial_kind;
 
 typedef struct ordering_trial {
@@ -37,6 +38,7 @@ typedef struct ordering_trial {
 typedef struct site_survey {
     size_t count;
     ordered_site sites[MAX_SURVEYED_SITES];
+    bool spared[MAX_SURVEYED_SITES];
 } site_survey;
 
 extern ordering_trial trial;

@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 stale_load_list witnessed;
 
@@ -33,7 +34,8 @@ void witness_stale_load(const atomic_access *access, const store *read, const st
     story_add(STORY_TURN, "loads a stale %s (%s has stored %s at @0x%" PRIxPTR ")", stale,
               thread_name_of_slot(latest->writer), fresh, latest->site);
     if (witnessed.count == MAX_STALE_LOADS)
-        return;
+        memmove(witnessed.sentences[0], witnessed.sentences[1],
+                --witnessed.count * sizeof witnessed.sentences[0]);
     char origin[80] = "the initial value";
     if (read->site)
         snprintf(origin, sizeof origin, "stored by %s at @0x%" PRIxPTR,

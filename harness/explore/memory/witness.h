@@ -6,6 +6,7 @@
 
 #define MAX_STALE_LOADS 4
 
+/* The last few, which are nearest to the fault. */
 typedef struct stale_load_list {
     size_t count;
     char sentences[MAX_STALE_LOADS][320];

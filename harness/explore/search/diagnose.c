@@ -5,10 +5,12 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
-#define SEARCH_EFFORT ((uint64_t)6 << 20)
+#define SEARCH_EFFORT ((uint64_t)16 << 20)
 #define MAX_SEARCHES 8
-#define MAX_CURES 3
+#define MAX_CURES 2
+#define MAX_NAMED_SITES 6
 
 typedef struct diagnosis {
     run_settings settings;
@@ -25,15 +27,18 @@ static bool replay_fails(diagnosis *self, ordering_trial change)
     return run_schedule(&self->settings, follow(self->faulty)) == VERDICT_FAULT;
 }
 
-/* Under the change of the last replay. */
+/* Under the change of the last replay. To turn the fault into another is no cure. */
 static bool search_fails(diagnosis *self)
 {
     self->searches++;
     self->schedules = 0;
     for (uint64_t spent = 0; spent < SEARCH_EFFORT; spent += run_cost()) {
         unsigned seed = ++self->schedules;
-        chooser strategy = seed % 4 ? near_to(self->faulty, seed) : at_random(seed, 60, 1);
-        if (reproduces(&self->settings, strategy, self->wanted))
+        chooser strategy =
+            seed % 4 ? simply_at_random(self->faulty, seed) : near_to(self->faulty, seed);
+        if (self->settings.trial.kind == TRIAL_ALL_SEQ_CST
+                ? reproduces(&self->settings, strategy, self->wanted)
+                : run_schedule(&self->settings, strategy) == VERDICT_FAULT)
             return true;
     }
     return false;
@@ -95,6 +100,28 @@ static void try_orders(diagnosis *self, ordered_site site)
             return;
 }
 
+/* Starts from seq_cst everywhere, and gives each site its own ordering back if it can. */
+static void name_sites_needed_together(diagnosis *self)
+{
+    char text[512] = "No one stronger ordering or fence makes it go away.";
+    size_t length = strlen(text), named = 0;
+    ordering_trial some = {.kind = TRIAL_SOME_SEQ_CST};
+    bool is_ruled_out = !replay_fails(self, some);
+    for (size_t i = 0; i < surveyed.count && is_ruled_out; i++) {
+        surveyed.spared[i] = true;
+        surveyed.spared[i] = !replay_fails(self, some);
+        if (!surveyed.spared[i] && named++ < MAX_NAMED_SITES)
+            length +=
+                (size_t)snprintf(text + length, sizeof text - length, "%s @0x%" PRIxPTR,
+                                 named == 1 ? " This schedule is ruled out by seq_cst at" : " and",
+                                 surveyed.sites[i].site);
+    }
+    if (named)
+        snprintf(text + length, sizeof text - length, "%s together.",
+                 named > MAX_NAMED_SITES ? " and elsewhere" : "");
+    protocol_remark(text);
+}
+
 static void look_for_cures(diagnosis *self)
 {
     replay_fails(self, (ordering_trial){.kind = TRIAL_SURVEY});
@@ -107,10 +134,13 @@ static void look_for_cures(diagnosis *self)
             try_change(self, (ordering_trial){TRIAL_ONE_FENCE, surveyed.sites[i]});
     if (self->cures > 0)
         return;
-    char text[256] = "No one stronger ordering or fence makes it go away.";
-    if (self->partial.kind != TRIAL_NONE)
-        snprintf(text, sizeof text, "%s rules out this schedule, but others still fail.",
-                 describe_change(self->partial));
+    char text[256];
+    if (self->partial.kind == TRIAL_NONE) {
+        name_sites_needed_together(self);
+        return;
+    }
+    snprintf(text, sizeof text, "%s rules out this schedule, but others still fail.",
+             describe_change(self->partial));
     protocol_remark(text);
 }
 

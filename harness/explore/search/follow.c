@@ -24,3 +24,21 @@ chooser follow(const script *guide)
     memset(cursors, 0, sizeof cursors);
     return answer_from_script;
 }
+
+static unsigned answer_by_landmark(choice_kind kind, bit_set options, unsigned usual)
+{
+    uint32_t landmark = choice_landmark(kind);
+    for (size_t i = 0; i < followed->count; i++) {
+        const deviation *planned = &followed->deviations[i];
+        if (planned->landmark == landmark && planned->thread == current->id &&
+            planned->kind == kind && options & bit(planned->answer))
+            return planned->answer;
+    }
+    return usual;
+}
+
+chooser follow_landmarks(const script *guide)
+{
+    followed = guide;
+    return answer_by_landmark;
+}

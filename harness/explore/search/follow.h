@@ -7,6 +7,9 @@
 /* `guide` is not `choices.taken`, and must last for the run. */
 chooser follow(const script *guide);
 
+/* The same by landmarks, for a short script that was recorded in this process. */
+chooser follow_landmarks(const script *guide);
+
 /* The finding that a search is to reproduce. */
 typedef struct symptom {
     finding_kind kind;

@@ -6,8 +6,9 @@
 #include <string.h>
 
 #define HASTY_LIVELOCK_EFFORT ((uint64_t)1 << 16)
-#define MINIMISING_EFFORT ((uint64_t)30 << 20)
-#define FRESH_STARTS 400
+#define MINIMISING_EFFORT ((uint64_t)40 << 20)
+#define FRESH_STARTS 3000
+#define MAX_SHRINKS 30
 #define LONG_SCRIPT 200
 
 typedef struct minimiser {
@@ -33,18 +34,38 @@ static bool still_fails(minimiser *self, chooser strategy)
 
 static bool has_effort_left(const minimiser *self) { return self->spent < MINIMISING_EFFORT; }
 
+static script edited;
+
+static bool keeps_edit(minimiser *self, script *best)
+{
+    bool fails = (edited.count <= LONG_SCRIPT && still_fails(self, follow_landmarks(&edited))) ||
+                 still_fails(self, follow(&edited));
+    if (fails)
+        script_copy(best, &choices.taken);
+    return fails;
+}
+
 static bool try_without(minimiser *self, script *best, size_t start, size_t length)
 {
-    static script shorter;
     size_t end = start + length < best->count ? start + length : best->count;
-    script_copy(&shorter, best);
-    memmove(&shorter.deviations[start], &shorter.deviations[end],
+    script_copy(&edited, best);
+    memmove(&edited.deviations[start], &edited.deviations[end],
             (best->count - end) * sizeof(deviation));
-    shorter.count -= end - start;
-    if (!still_fails(self, follow(&shorter)))
-        return false;
-    script_copy(best, &choices.taken);
-    return true;
+    edited.count -= end - start;
+    return keeps_edit(self, best);
+}
+
+/* Fewer workers and tasks, and shorter spins. */
+static void lower_answers(minimiser *self, script *best)
+{
+    for (size_t i = 0; i < best->count && has_effort_left(self); i++) {
+        deviation one = best->deviations[i];
+        if ((one.kind == CHOICE_SCENARIO || one.kind == CHOICE_PATIENCE) && one.answer > 1) {
+            script_copy(&edited, best);
+            edited.deviations[i].answer--;
+            i -= keeps_edit(self, best);
+        }
+    }
 }
 
 /* Delta debugging (Zeller and Hildebrandt, 2002). Short runs of deviations are tried at every
@@ -53,6 +74,7 @@ static void shrink(minimiser *self, script *best)
 {
     for (size_t before = SIZE_MAX; best->count < before;) {
         before = best->count;
+        lower_answers(self, best);
         for (size_t length = before; length > 0; length = length > 4 ? length / 2 : length - 1)
             for (size_t start = 0; start < best->count && has_effort_left(self);)
                 if (!try_without(self, best, start, length))
@@ -91,12 +113,16 @@ void minimise(const run_settings *settings, symptom wanted, script *faulty)
     script_copy(&best, faulty);
     look_for_shorter(&self, &best);
     shrink(&self, &best);
-    for (uint64_t seed = 0; seed < FRESH_STARTS && best.count > 1 && has_effort_left(&self);
+    unsigned shrinks = 0;
+    for (uint64_t seed = 0;
+         seed < FRESH_STARTS && shrinks < MAX_SHRINKS && best.count > 1 && has_effort_left(&self);
          seed++) {
-        if (!still_fails(&self, seed % 2 ? near_to(&best, seed) : at_random(seed, 40, 0)))
+        chooser strategy = seed % 8 == 7 ? near_to(&best, seed) : simply_at_random(&best, seed);
+        if (!still_fails(&self, strategy))
             continue;
         script_copy(&other, &choices.taken);
         shrink(&self, &other);
+        shrinks++;
         if (complexity(&other) < complexity(&best))
             script_copy(&best, &other);
     }

@@ -6,6 +6,7 @@
 
 #define MAX_CHANGE_POINTS 4
 #define MAX_PATIENT_SPINS 8
+#define TYPICAL_LENGTH 60
 #define FIRST_LOW_PRIORITY (1U << 30)
 
 typedef enum style { RANDOM_WALK, WALK_WITH_STALLS, BY_STEP, BY_LINE, STYLES } style;
@@ -22,6 +23,7 @@ static struct {
     unsigned priorities[MAX_THREADS], lowest_priority;
     bit_set ranked;
     bool stale_by_line;
+    unsigned simple_odds;
     bit_set stalled;
     unsigned stall_odds, resume_odds;
     chooser guide;
@@ -148,7 +150,7 @@ static unsigned answer_at_random(choice_kind kind, bit_set options, unsigned usu
     case CHOICE_MACHINE:
         return happens(128) ? any_of(options) : usual;
     default:
-        return any_of(options);
+        return happens(plan.simple_odds) ? usual : any_of(options);
     }
 }
 
@@ -166,11 +168,18 @@ chooser at_random(uint64_t seed, unsigned length, unsigned patience)
     plan.line_odds = ONE_OF(8, 20, 48);
     for (unsigned i = 0, depth = 1 + below(MAX_CHANGE_POINTS); i < MAX_CHANGE_POINTS; i++)
         plan.change_points[i] = i < depth ? 1 + below(length + 1) : 0;
-    plan.patient_spins = plan.steps = 0;
+    plan.patient_spins = plan.steps = plan.simple_odds = 0;
     plan.lowest_priority = FIRST_LOW_PRIORITY;
     plan.stall_odds = ONE_OF(8, 24, 64);
     plan.resume_odds = ONE_OF(0, 0, 4);
     plan.ranked = plan.stalled = 0;
+    return answer_at_random;
+}
+
+chooser simply_at_random(const script *model, uint64_t seed)
+{
+    at_random(seed, TYPICAL_LENGTH, script_highest(model, CHOICE_PATIENCE));
+    plan.simple_odds = ONE_OF(0, 96, 192);
     return answer_at_random;
 }
 

@@ -13,6 +13,9 @@
 /* `length` is a guess at the number of choices. `patience` is the level for spins: see spin.h. */
 chooser at_random(uint64_t seed, unsigned length, unsigned patience);
 
+/* One that leans to a scenario's simplest choices, and has as much patience as `model`. */
+chooser simply_at_random(const script *model, uint64_t seed);
+
 /* A schedule that mostly follows `guide`. */
 chooser near_to(const script *guide, uint64_t seed);
 

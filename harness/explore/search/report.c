@@ -51,16 +51,19 @@ static bool is_third_time(size_t index)
     return times >= 3;
 }
 
-/* Lowers the rank of the lines of one thread on one side of a turn. */
-static void rank_neighbours(uint8_t *ranks, size_t turn, int direction)
+/* The same thread's nearest line on one side, or story.count if there is none. */
+static size_t neighbour(size_t index, int direction)
 {
-    uint8_t rank = direction < 0 ? 1 : 2;
-    for (size_t i = turn + (size_t)direction; i < story.count && rank < 6; i += (size_t)direction)
-        if (story.lines[i].serial == story.lines[turn].serial) {
-            if (ranks[i] > rank)
-                ranks[i] = rank;
-            rank += 4;
-        }
+    size_t i = index + (size_t)direction;
+    while (i < story.count && story.lines[i].serial != story.lines[index].serial)
+        i += (size_t)direction;
+    return i < story.count ? i : story.count;
+}
+
+static void lower_rank(uint8_t *ranks, size_t index, unsigned rank)
+{
+    if (rank < ranks[index])
+        ranks[index] = (uint8_t)rank;
 }
 
 /* Of a schedule that stayed long, only the last turns are told. */
@@ -72,8 +75,8 @@ static size_t first_told_turn(void)
     return first;
 }
 
-/* The lower a line's rank, the more it tells. Turns come first, then what their threads did just
- * before and after, then the events by their distance from a turn or from the end. */
+/* The lower a line's rank, the more it tells. Turns come first. Then come the events, by their
+ * distance from a turn or from the end, and among them what a thread did around its turn. */
 static uint8_t *rank_lines(void)
 {
     uint8_t *ranks = region_reserve(0, story.count + 1);
@@ -85,11 +88,10 @@ static uint8_t *rank_lines(void)
              i += (size_t)direction) {
             if (story.lines[i].weight == STORY_TURN && i >= first_turn) {
                 ranks[i] = 0;
-                distance = 0;
-                rank_neighbours(ranks, i, direction);
-            } else if (story.lines[i].weight == STORY_EVENT && !is_third_time(i) &&
-                       ++distance < ranks[i]) {
-                ranks[i] = (uint8_t)distance;
+                distance = 1;
+                lower_rank(ranks, neighbour(i, direction), direction < 0 ? 3 : 4);
+            } else if (story.lines[i].weight == STORY_EVENT && !is_third_time(i)) {
+                lower_rank(ranks, i, ++distance);
             }
         }
     }
@@ -98,35 +100,43 @@ static uint8_t *rank_lines(void)
     return ranks;
 }
 
-static unsigned highest_rank_that_fits(const uint8_t *ranks)
+/* Leaves a rank of 0 on the lines to tell. Among equals, the later ones are told. */
+static void pick_lines(uint8_t *ranks)
 {
-    size_t lines_of_rank[NEVER_SHOWN + 1] = {0};
-    for (size_t i = 0; i < story.count; i++)
-        lines_of_rank[ranks[i]]++;
-    unsigned rank = 0;
-    for (size_t total = lines_of_rank[0]; rank + 1 < NEVER_SHOWN; rank++)
-        if ((total += lines_of_rank[rank + 1]) > SHORT_STORY)
-            break;
-    return rank;
+    unsigned picked = 0;
+    for (unsigned rank = 0; rank < NEVER_SHOWN; rank++)
+        for (size_t i = story.count; i-- > 0;)
+            if (ranks[i] == rank)
+                ranks[i] = picked++ < SHORT_STORY ? 0 : NEVER_SHOWN;
+}
+
+/* What a pre-empted thread was about to do shows only once it goes on. */
+static void report_line(size_t index)
+{
+    const story_line *line = &story.lines[index], *next = &story.lines[neighbour(index, 1)];
+    char action[2 * sizeof line->action];
+    bool continues = strcmp(line->action, STORY_PREEMPTED) == 0 &&
+                     next < story.lines + story.count && next->weight != STORY_TURN &&
+                     next->frames.frames[0] == line->frames.frames[0];
+    snprintf(action, sizeof action, "%s%s%s", line->action, continues ? " before it " : "",
+             continues ? next->action : "");
+    protocol_step(line->thread, action, line->frames.frames, line->frames.count);
 }
 
 static void report_story(void)
 {
-    const uint8_t *ranks = rank_lines();
-    unsigned highest = highest_rank_that_fits(ranks);
-    size_t first = story.count, left_out = 0;
-    for (unsigned shown = 0; first > 0 && shown < SHORT_STORY;)
-        shown += ranks[--first] <= highest;
+    uint8_t *ranks = rank_lines();
+    pick_lines(ranks);
+    size_t left_out = 0;
     for (size_t i = 0; i < story.count; i++) {
-        const story_line *line = &story.lines[i];
-        if (i >= first && ranks[i] <= highest)
-            protocol_step(line->thread, line->action, line->frames.frames, line->frames.count);
+        if (ranks[i] == 0)
+            report_line(i);
         else
-            left_out += line->weight != STORY_DETAIL;
+            left_out += story.lines[i].weight != STORY_DETAIL;
     }
     if (left_out) {
         char text[80];
-        snprintf(text, sizeof text, "The story leaves out %zu less telling events.", left_out);
+        snprintf(text, sizeof text, "Events that the story leaves out: %zu.", left_out);
         protocol_remark(text);
     }
 }

@@ -51,6 +51,18 @@ static void read_after_relaxed(void)
 CASE(release_publishes, PASSES) { race(publish_by_release, read_after_fence); }
 CASE(fence_publishes, PASSES) { race(publish_by_fence, read_after_fence); }
 
+static void publish_relaxed(void)
+{
+    data = 1;
+    atomic_store_explicit(&flag, 1, RELAXED);
+}
+
+CASE(both_sides_too_weak,
+     "^data race.*No one stronger.*seq_cst at @[0-9a-fx]+ and @[0-9a-fx]+ together")
+{
+    race(publish_relaxed, read_after_relaxed);
+}
+
 CASE(relaxed_load_races,
      "^data race.*does not happen under seq.*Strengthening the load .* to acquire")
 {
