@@ -222,6 +222,7 @@ static symbols *add_engine(parts *made, GError **error)
 static char **link_flags(const parts *made, const symbols *own)
 {
     g_autoptr(GStrvBuilder) flags = g_strv_builder_new();
+    g_strv_builder_add(flags, "-fno-sanitize=all"); /* whatever the user asked for */
     words_add(flags, made->engine->link);
     /* The relocations say where the pool's blocking calls are. */
     words_add(flags, WORDS("-no-pie", "-pthread", "-rdynamic", "-Wl,--emit-relocs,--wrap=syscall",

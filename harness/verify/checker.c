@@ -284,7 +284,7 @@ pool_result *check_target(const target *pool, const check_settings *settings, GE
             return NULL;
         last_run = built;
     }
-    gboolean is_whole = last_run && !pool_result_failure(result) && !settings->replay;
+    gboolean is_whole = last_run && !pool_result_failure(result) && !settings->scenarios;
     result->unreached = is_whole ? find_unreached(pool, last_run, error) : g_new0(char *, 1);
     return result->unreached ? g_steal_pointer(&result) : NULL;
 }
