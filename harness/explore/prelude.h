@@ -4,6 +4,9 @@
 #define HARNESS_EXPLORE_PRELUDE_H
 #pragma GCC system_header
 
+/* Check the code that ships, and not what a pool does to please ThreadSanitizer. */
+#undef __SANITIZE_THREAD__
+
 /* The __sync builtins are full barriers, but reach the hooks as mere seq_cst operations. */
 void __explore_full_barrier(void);
 #define __explore_sync(operation) (__explore_full_barrier(), operation)

@@ -1,5 +1,6 @@
 /* The hooks that -fsanitize=thread puts before plain and volatile accesses, and the functions of
  * libc that access memory for the pool. */
+#include "explore/calls/world.h"
 #include "explore/core/scheduler.h"
 #include "explore/core/spin.h"
 #include "explore/memory/shadow.h"
@@ -105,6 +106,7 @@ EXPORT(void, __tsan_func_entry, void *caller) { (void)caller; }
 EXPORT(void, __tsan_func_exit, void) {}
 EXPORT_ALIAS(__tsan_init, __tsan_func_exit);
 
-/* A pool's annotations for ThreadSanitizer are claims of ordering. The model finds the truth. */
-EXPORT_ALIAS(__tsan_acquire, __tsan_func_entry);
-EXPORT_ALIAS(__tsan_release, __tsan_func_entry);
+/* Under clang a pool can still tell that it is instrumented, and may put these in the place of its
+ * fences. So they are believed, whatever their address. */
+EXPORT(void, __tsan_acquire, void) { acquire_from(&world.annotated); }
+EXPORT(void, __tsan_release, void) { release_to(&world.annotated); }

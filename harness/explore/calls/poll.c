@@ -72,7 +72,7 @@ static int select_for(int limit, fd_set *const sets[3], const struct timespec *d
             return with_errno(EBADF);
         if (one->revents & sufficient[kind])
             ready++;
-        else
+        else if (sets[kind])
             FD_CLR(one->fd, sets[kind]);
     }
     return ready;

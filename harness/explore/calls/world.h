@@ -21,7 +21,8 @@ typedef struct world_state {
     bit_set keys_used; /* pthread keys */
     membarrier_policy membarrier;
     bool membarrier_asked, membarrier_registered;
-    vector_clock counted; /* what the threads had seen at their calls of engine_count */
+    vector_clock counted;   /* what the threads had seen at their calls of engine_count */
+    vector_clock annotated; /* what __tsan_release has released */
 } world_state;
 
 extern world_state world;

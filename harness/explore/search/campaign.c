@@ -58,6 +58,11 @@ static unsigned lane_weight(const campaign *self, unsigned lane)
     return lane == 0 || self->patience_needed & bit(lane) ? 8 : 1;
 }
 
+static unsigned scenario_weight(const scenario *scene)
+{
+    return (scene->size == SCENARIO_LARGE ? 1U : 3U) * (1 + scene->emphasis);
+}
+
 static bool takes_part(const scenario_progress *progress, unsigned lane)
 {
     if (lane == EXHAUSTIVE_LANE)
@@ -109,7 +114,7 @@ static bool run_batch(campaign *self, scenario_progress *progress, unsigned lane
             return true;
         effort += run_cost();
     }
-    progress->spent[lane] += effort / (progress->scene->size == SCENARIO_LARGE ? 1 : 3);
+    progress->spent[lane] += effort / scenario_weight(progress->scene);
     self->spent[lane] += effort / lane_weight(self, lane);
     return false;
 }

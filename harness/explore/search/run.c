@@ -27,6 +27,7 @@ static void *run_scenario(void *scene)
 static void reset(const run_settings *settings, chooser strategy)
 {
     memset(&world, 0, offsetof(world_state, counted.chunks));
+    world.annotated.width = 0;
     world.membarrier = settings->membarrier;
     trial = settings->trial;
     if (settings->narrate)

@@ -51,6 +51,26 @@ static void read_after_relaxed(void)
 CASE(release_publishes, PASSES) { race(publish_by_release, read_after_fence); }
 CASE(fence_publishes, PASSES) { race(publish_by_fence, read_after_fence); }
 
+void __tsan_acquire(void *address);
+void __tsan_release(void *address);
+
+static void publish_by_annotation(void)
+{
+    data = 1;
+    __tsan_release(&flag);
+    atomic_store_explicit(&flag, 1, RELAXED);
+}
+
+static void read_after_annotation(void)
+{
+    if (atomic_load_explicit(&flag, RELAXED)) {
+        __tsan_acquire(&flag);
+        assert(data == 1);
+    }
+}
+
+CASE(annotations_are_believed, PASSES) { race(publish_by_annotation, read_after_annotation); }
+
 static void publish_relaxed(void)
 {
     data = 1;
