@@ -31,7 +31,7 @@ class SourceTest(VerifyTest):
 
     def test_a_pass_names_the_bound_of_its_exhaustive_search(self):
         self.verify("--source", self.skeleton(), "--engines", "explore", *QUICK, schedules=20_000)
-        self.assertRegex(self.last.stdout, r"3 exhaustive, .* pre-emption bound of [1-9]")
+        self.assertRegex(self.last.stdout, r"3 exhaustive, .* pre-emption bound of (0 to )?[1-9]")
 
     def test_new_overwrites_nothing(self):
         self.write("pool.c", "mine")
