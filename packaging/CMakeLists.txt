@@ -41,6 +41,6 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   # `verify` and `--source` compile as they run, and gnuplot draws the charts.
-  set(CPACK_DEBIAN_PACKAGE_DEPENDS "gcc, libc6-dev, nettle-dev, gnuplot-nox | gnuplot")
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "gcc, binutils, libc6-dev, nettle-dev, gnuplot-nox | gnuplot")
   include(CPack)
 endif()
