@@ -22,7 +22,7 @@ EXPORT(unsigned, engine_count, tally *events)
 {
     ENTER();
     spin_forget();
-    step(events);
+    step(NULL);
     scheduler_progress();
     unsigned count = value_of(events) + 1;
     atomic_store_explicit(events, count, memory_order_relaxed);
@@ -37,7 +37,7 @@ EXPORT(unsigned, engine_count, tally *events)
 static void await_count(tally *events, unsigned count, int64_t patience, const char *what)
 {
     spin_forget();
-    step(events);
+    step(NULL);
     while (value_of(events) < count) {
         int64_t deadline = patience ? timeline.now + patience : NO_DEADLINE;
         if (block_on(&(blocker){.object = events, .deadline = deadline, .what = what}) ==

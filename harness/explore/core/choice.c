@@ -32,7 +32,7 @@ unsigned choose_among_several(choice_kind kind, bit_set options, unsigned usual)
         choices.taken.deviations[choices.taken.count++] =
             (deviation){current->choices, (uint8_t)current->id, (uint8_t)kind, (uint8_t)answer,
                         choice_landmark(kind)};
-        scheduler_restart_patience();
+        scheduler_restart_fair_run();
     }
     return answer;
 }

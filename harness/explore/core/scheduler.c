@@ -15,6 +15,7 @@ enum { STEP_EFFORT = 6, SWITCH_EFFORT = 16, BLOCK_EFFORT = 64, HOGGING_EFFORT = 
 #define MAX_EFFORT (LIVELOCK_EFFORT * 16)
 #define STEP_NANOSECONDS 20
 #define SLICE_STEPS 400
+#define SHORT_SLICE_STEPS 8 /* while stalling, so that every gap between two steps is tried */
 
 scheduler_state scheduler;
 
@@ -25,13 +26,13 @@ void scheduler_reset(uint64_t livelock_effort)
 
 void scheduler_admit(thread *started) { scheduler.runnable |= bit(started->id); }
 
-void scheduler_restart_patience(void) { scheduler.fair_since = scheduler.effort; }
+void scheduler_restart_fair_run(void) { scheduler.fair_since = scheduler.effort; }
 
 void scheduler_progress(void)
 {
     choices.since_progress = 0;
     timeline.idle_skips = 0;
-    scheduler_restart_patience();
+    scheduler_restart_fair_run();
 }
 
 bool scheduler_is_stalling(void)
@@ -56,12 +57,12 @@ static void switch_to(unsigned id)
     thread *from = current, *to = &threads.slots[id];
     if (scheduler.timed & bit(id))
         timeline_advance_to(to->blocker.deadline);
-    scheduler.slice_left = SLICE_STEPS;
+    scheduler.slice_left = scheduler_is_stalling() ? spin_vary(SHORT_SLICE_STEPS) : SLICE_STEPS;
     if (to == from)
         return;
     volatile_settle();
     scheduler.effort += SWITCH_EFFORT;
-    spin.steps_left = spin.patience = 0;
+
     spin.stint++;
     current = to;
     fiber_switch(&from->fiber, &to->fiber);
@@ -71,6 +72,7 @@ static void switch_to(unsigned id)
 
 static void pass_turn(choice_kind kind)
 {
+    spin_end_turn();
     check_for_livelock();
     if (!scheduler.runnable || scheduler_is_stalling())
         timeline_skip_idle_time();
@@ -99,6 +101,7 @@ OUT_OF_LINE static void preempt_for(unsigned id)
 
 void step(const void *object)
 {
+    current->last_object = object;
     volatile_settle();
     scheduler.effort += STEP_EFFORT;
     if (UNLIKELY((timeline.now += STEP_NANOSECONDS) >= timeline.next_deadline))
@@ -110,7 +113,6 @@ void step(const void *object)
         spin_take_turns();
     } else if (UNLIKELY(--scheduler.slice_left == 0)) {
         give_way();
-        scheduler.slice_left = spin_vary(SLICE_STEPS);
     } else {
         unsigned id = choose(CHOICE_PREEMPT, scheduler.runnable | scheduler.timed, current->id);
         if (id != current->id)
@@ -169,8 +171,7 @@ void wake(thread *waiter, wake_cause cause)
     /* A thread that keeps taking a lock back must not starve the one that it has just woken. */
     if (UNLIKELY(scheduler_is_stalling())) {
         scheduler.slice_left = 1;
-        scheduler_refund(spin.steps_left);
-        spin.steps_left = 0;
+        spin_end_turn();
     }
 }
 

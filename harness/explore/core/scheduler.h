@@ -48,7 +48,7 @@ const char *describe_wait(const blocker *cause);
 void scheduler_progress(void);
 
 /* The schedule may have been unfair up to here, so the count towards a livelock starts again. */
-void scheduler_restart_patience(void);
+void scheduler_restart_fair_run(void);
 
 /* True once so much has passed without progress that the rest is likely the same again. */
 bool scheduler_is_stalling(void);

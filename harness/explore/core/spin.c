@@ -32,7 +32,7 @@ static void end_long_turn(void)
     if (level > spin.patience_needed)
         spin.patience_needed = level;
     spin.patience = 0;
-    scheduler_restart_patience();
+    scheduler_restart_fair_run();
     TELL(STORY_EVENT, "stops spinning after %u more steps", steps);
 }
 
@@ -76,7 +76,7 @@ bool spin_observe(const void *object)
 
 unsigned spin_vary(unsigned steps)
 {
-    return steps / 2 + (unsigned)(next_random(&spin.jitter) % steps);
+    return 1 + (unsigned)(next_random(&spin.jitter) % (2 * (uint64_t)steps));
 }
 
 static void fast_forward(unsigned steps)
@@ -85,14 +85,21 @@ static void fast_forward(unsigned steps)
     spin.steps_left = steps;
 }
 
-void spin_take_turns(void)
+void spin_end_turn(void)
 {
-    thread *self = current;
+    scheduler_refund(spin.steps_left);
+    spin.steps_left = 0;
     if (spin.patience) {
         spin.patience_wasted = true;
         spin.patience = 0;
-        scheduler_restart_patience();
+        scheduler_restart_fair_run();
     }
+}
+
+void spin_take_turns(void)
+{
+    thread *self = current;
+    spin_end_turn();
     if (self->spin.turns++ == 0) {
         TELL(STORY_DETAIL, "spins");
         spin.patience = choose_below(CHOICE_PATIENCE, PATIENCE_LEVELS);

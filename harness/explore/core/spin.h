@@ -40,6 +40,9 @@ void spin_reset(void);
 /* Takes note of the current thread's next operation. True if the thread is spinning. */
 bool spin_observe(const void *object);
 
+/* Stops fast-forwarding. A long turn is unfair, so it never counts towards a livelock. */
+void spin_end_turn(void);
+
 /* Ends a spinner's turn, and starts its next. */
 void spin_take_turns(void);
 
@@ -49,7 +52,7 @@ void spin_forget(void);
 /* The current thread has read a store for the first time, so it may be about to act. */
 void spin_saw_news(void);
 
-/* A length near `steps`. Turns of a fixed length could end inside a lock every time. */
+/* A length of `steps` on average. Turns of a fixed length could end inside a lock every time. */
 unsigned spin_vary(unsigned steps);
 
 /* Within one turn, a load that has read the latest store can skip the memory model from then on.

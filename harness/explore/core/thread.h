@@ -40,8 +40,9 @@ typedef struct thread {
     fiber fiber;
 
     /* All from here on is cleared at the start. */
-    uintptr_t site; /* the return address of its latest call of the runtime */
-    void *frame;    /* that call's frame: the thread's stack is dead below it */
+    uintptr_t site;          /* the return address of its latest call of the runtime */
+    void *frame;             /* that call's frame: the thread's stack is dead below it */
+    const void *last_object; /* of its latest step */
     blocker blocker;
     wake_cause woken_by;
     spin_history spin;

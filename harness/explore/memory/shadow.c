@@ -266,10 +266,28 @@ OUT_OF_LINE static void offer_turn(void)
     give_way_if_hogging();
 }
 
+/* A thread that has just signalled through another's local variable may have let it return. Nothing
+ * marks the end of a frame for the race check, so here a plain access is a step. */
+static bool may_outlive_frame(uintptr_t address)
+{
+    uintptr_t slot = stack_slot_of(address);
+    return slot == stack_slot_of((uintptr_t)current->last_object) && slot < MAX_THREADS &&
+           slot != current->id && outcome.running;
+}
+
+OUT_OF_LINE static void step_at(uintptr_t site)
+{
+    current->site = site;
+    current->frame = __builtin_frame_address(0);
+    step(NULL);
+}
+
 void shadow_access(uintptr_t address, size_t size, unsigned kind, uintptr_t site)
 {
     if (!(kind & ACCESS_ATOMIC) && UNLIKELY(--shadow.until_turn == 0))
         offer_turn();
+    if (!(kind & ACCESS_ATOMIC) && UNLIKELY(may_outlive_frame(address)))
+        step_at(site);
     if (LIKELY(address % WORD + size <= WORD))
         access_word(address, size, kind, site);
     else

@@ -76,6 +76,43 @@ CASE(storage_ends_with_its_thread,
     *lent = 9;
 }
 
+typedef struct latch {
+    atomic_int open;
+    int note;
+} latch;
+
+static latch *_Atomic offered;
+
+__attribute__((noinline)) static void wait_at_latch(void)
+{
+    latch own_latch = {0};
+    offered = &own_latch;
+    while (!own_latch.open)
+        continue;
+    offered = NULL;
+}
+
+static void wait_and_stay(void)
+{
+    wait_at_latch();
+    while (!flag)
+        continue;
+}
+
+static void open_and_look_back(void)
+{
+    latch *theirs;
+    while (!(theirs = offered))
+        continue;
+    theirs->open = 1;
+    flag = 1 + theirs->note;
+}
+
+CASE(read_just_after_release, "^memory error: use after return: worker 2 reads")
+{
+    race(wait_and_stay, open_and_look_back);
+}
+
 static pthread_key_t key;
 
 static void count_and_free(void *value)
@@ -223,7 +260,39 @@ static void poll_under_lock(void)
     }
 }
 
+static void sleep_under_lock(void)
+{
+    for (bool done = false; !done;) {
+        while (atomic_flag_test_and_set(&busy))
+            continue;
+        done = flag;
+        usleep(100);
+        atomic_flag_clear(&busy);
+    }
+}
+
+CASE(sleepy_lock_is_no_livelock, PASSES) { race(sleep_under_lock, set_flag_under_lock); }
 CASE(greedy_lock_is_no_livelock, PASSES) { race(poll_under_lock, set_flag_under_lock); }
+
+static void yield_until_flag(void)
+{
+    while (!flag)
+        sched_yield();
+}
+
+static void poll_and_yield_until_flag(void)
+{
+    while (!flag && !counter)
+        sched_yield();
+}
+
+static void set_flag(void) { flag = 1; }
+
+/* The longest patience outlasts the livelock limit, and may end at any operation of the loop. */
+CASE(long_turn_is_no_livelock, PASSES)
+{
+    race(engine_choose(2) ? yield_until_flag : poll_and_yield_until_flag, set_flag);
+}
 
 static void spin_then_give_up(void)
 {
