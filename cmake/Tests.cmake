@@ -20,3 +20,13 @@ function(poolbench_command_test name file)
       PYTHONPATH=${PROJECT_SOURCE_DIR}/harness/tests XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache)
   set_tests_properties(${name} PROPERTIES TIMEOUT 600 LABELS command ENVIRONMENT "${environment}")
 endfunction()
+
+# poolbench_mutation_test(NAME SEED_FILE SEED_A_LINE) feeds seeded mutants of a file, or of each of
+# its lines, to the fuzz target in fuzz_NAME.c.
+function(poolbench_mutation_test name seed_file seed_a_line)
+  poolbench_unit_test(${name}-mutants LIBRARIES harness
+                      SOURCES ${PROJECT_SOURCE_DIR}/harness/tests/mutate_seed.c fuzz_${name}.c)
+  target_compile_definitions(
+    test-${name}-mutants PRIVATE SEED_FILE="${CMAKE_CURRENT_SOURCE_DIR}/${seed_file}"
+                                 SEED_A_LINE=${seed_a_line})
+endfunction()

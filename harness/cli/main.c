@@ -1,4 +1,5 @@
 /* The table of commands, and what all of them need from the process. */
+#include "advise/command.h"
 #include "compare/command.h"
 #include "measure/command.h"
 #include "report/command.h"
@@ -26,6 +27,7 @@ static const command commands[] = {
     {"verify", verify_command, "Look for races, lost wake-ups and hangs, and replay them"},
     {"compare", compare_command, "Say whether one pool, file or run is slower than another"},
     {"report", report_command, "Write the report and charts from stored results, merging shards"},
+    {"advise", advise_command, "Replay a trace of your tasks, and say which pool and size to use"},
     {"new", new_command, "Write an adapter for your own pool"},
     {"mutate", mutate_command, "Weaken a pool step by step, and see whether verify notices"},
     {NULL},

@@ -4,8 +4,8 @@ target_sources(
           axis.c canvas.c chart.c draw.c layout_heat_map.c layout_plane.c layout_rows.c
           layout_timeline.c legend.c lettering.c
           # The page
-          command.c contents.c findings.c page.c report.c section_cells.c section_comparison.c
-          section_run.c section_timelines.c section_trend.c section_verification.c
+          command.c contents.c findings.c page.c report.c section_advice.c section_cells.c
+          section_comparison.c section_run.c section_timelines.c section_trend.c section_verification.c
           section_workloads.c survey.c svg.c
           # Text and files
           chrome_trace.c escape.c file_names.c names.c quantity.c)

@@ -38,7 +38,8 @@ static gboolean parse_formats(const char *list, draw_options *options, GError **
 /* The path of a file in a results folder stands for the folder. */
 static char *folder_of(const char *path)
 {
-    static const char *const files[] = {"results.json", "verify.json", "compare.json", NULL};
+    static const char *const files[] = {"results.json", "verify.json", "compare.json",
+                                        "advice.json", NULL};
     g_autofree char *name = g_path_get_basename(path);
     bool stored = g_strv_contains(files, name) && g_file_test(path, G_FILE_TEST_IS_REGULAR);
     return stored ? g_path_get_dirname(path) : g_strdup(path);

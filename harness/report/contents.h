@@ -8,14 +8,14 @@
 #define DEFAULT_MOST_WORKLOADS 24
 
 typedef struct contents {
-    GPtrArray *runs;                     /* of results, oldest first, with shards merged */
-    json_t *verifications, *comparisons; /* arrays of the stored files */
+    GPtrArray *runs;                              /* of results, oldest first, with shards merged */
+    json_t *verifications, *comparisons, *advice; /* arrays of the stored files */
 } contents;
 
 /* Reads all that is in `folders`, which end with NULL. One that holds nothing is bad input. */
 contents *contents_load(const char *const *folders, GError **error);
 
-/* Adds the verification and the comparison in `folder`, unless they are there already. */
+/* Adds the verification, comparison and advice in `folder`, unless they are there already. */
 gboolean contents_add_checks(contents *self, const char *folder, GError **error);
 
 void contents_free(contents *self);

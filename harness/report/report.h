@@ -5,8 +5,8 @@
 #include <glib.h>
 
 /* Call this last, once your own files are in `folder`. It presents all that it finds there: a run
- * with its suite and timelines, verify.json, compare.json. Without gnuplot it still writes the
- * page, the charts' data and their scripts, says so on standard error, and succeeds. */
+ * with its suite and timelines, verify.json, compare.json, advice.json. Without gnuplot it still
+ * writes the page, the charts' data and their scripts, says so on standard error, and succeeds. */
 gboolean report_folder(const char *folder, GError **error);
 
 #endif

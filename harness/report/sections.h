@@ -29,6 +29,9 @@ void present_verification(page *out, const json_t *verifications);
 /* From compare.json. */
 void present_comparison(page *out, const json_t *comparison);
 
+/* From advice.json. */
+void present_advice(page *out, const json_t *advice);
+
 /* Stored files may lack any field, so these never fail: "" and NaN stand for what is absent. */
 static inline const char *text_field(const json_t *object, const char *key)
 {

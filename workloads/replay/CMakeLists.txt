@@ -1,1 +1,1 @@
-# Add sources with target_sources(workloads PRIVATE ...).
+target_sources(workloads PRIVATE replay.c script.c)

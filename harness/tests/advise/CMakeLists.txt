@@ -1,0 +1,3 @@
+poolbench_mutation_test(trace seed.csv 0)
+poolbench_command_test(advise-reading test_reading.py)
+poolbench_command_test(advise test_advice.py)
