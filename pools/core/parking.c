@@ -8,6 +8,7 @@ enum {
     SHORTEST_SPIN_NS = 2000,
     /* About twice what a sleep and a wake-up cost. */
     LONGEST_SPIN_NS = 64000,
+    SURPLUS_YIELDS = 4,
 };
 
 bool pb__parking_init(pb__parking *parking, void *pool, bool (*has_work)(void *), unsigned workers)
@@ -178,6 +179,10 @@ bool pb__parking_sleep(pb__parking *parking, pb__search *search)
     search->spin_ns = spinning_would_have_paid ? LONGEST_SPIN_NS : search->spin_ns / 2;
     search->gap_ns = SHORTEST_GAP_NS;
     search->active = true;
+    /* A worker beyond the CPUs helps only if others are blocked, and then a yield returns at once.
+     * Until it goes on it is the searcher, so no more are woken. */
+    for (int turn = 0; turn < SURPLUS_YIELDS && pb__parking_is_crowded(parking) && !is_closed(parking); turn++)
+        sched_yield();
     return !is_closed(parking);
 }
 
