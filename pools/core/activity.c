@@ -1,10 +1,12 @@
 #include "core/activity.h"
 
+#include <sched.h>
+
 #define ACTIVE UINT64_C(1)
 #define WAITER (UINT64_C(1) << 16)
 #define BEGUN (UINT64_C(1) << 32)
 
-enum { SPIN_NS = 50000, GAP_NS = 500 };
+enum { SPIN_NS = 50000 };
 
 void pb__activity_init(pb__activity *activity)
 {
@@ -49,8 +51,8 @@ static bool is_idle(pb__activity *activity, pb__parking *parking)
 
 void pb__activity_wait_idle(pb__activity *activity, pb__parking *parking)
 {
-    int64_t now = pb__now_ns(), end = now + SPIN_NS;
-    for (; now < end && pb__parking_has_spare_cpu(parking); now = pb__spin_until(now + GAP_NS)) {
+    for (int64_t end = pb__now_ns() + SPIN_NS;
+         pb__now_ns() < end && pb__parking_has_spare_cpu(parking); sched_yield()) {
         if (is_idle(activity, parking))
             return;
     }

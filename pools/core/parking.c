@@ -3,7 +3,7 @@
 #include <sched.h>
 
 enum {
-    SHORTEST_GAP_NS = 500,
+    SHORTEST_GAP_NS = 125,
     LONGEST_GAP_NS = 16000,
     SHORTEST_SPIN_NS = 2000,
     /* About twice what a sleep and a wake-up cost. */
@@ -171,26 +171,49 @@ void pb__parking_give_back(pb__parking *parking, unsigned worker)
     park(parking, worker, PB__PARKED, false);
 }
 
-bool pb__parking_sleep(pb__parking *parking, pb__search *search)
+/* The worker has been woken, and so is a searcher. */
+static bool rise(pb__parking *parking, pb__search *search)
+{
+    search->gap_ns = SHORTEST_GAP_NS;
+    search->active = true;
+    /* A worker beyond the CPUs helps only if others are blocked, and then a yield returns at once.
+     * Until it goes on it is the searcher, so no more are woken. */
+    for (int turn = 0;
+         turn < SURPLUS_YIELDS && pb__parking_is_crowded(parking) && !is_closed(parking); turn++)
+        sched_yield();
+    return !is_closed(parking);
+}
+
+static bool sleep_in_bed(pb__parking *parking, pb__search *search)
 {
     int64_t start = pb__now_ns();
     pb__semaphore_wait(&parking->beds[search->worker]);
     bool spinning_would_have_paid = pb__now_ns() - start < 4 * LONGEST_SPIN_NS;
     search->spin_ns = spinning_would_have_paid ? LONGEST_SPIN_NS : search->spin_ns / 2;
-    search->gap_ns = SHORTEST_GAP_NS;
-    search->active = true;
-    /* A worker beyond the CPUs helps only if others are blocked, and then a yield returns at once.
-     * Until it goes on it is the searcher, so no more are woken. */
-    for (int turn = 0; turn < SURPLUS_YIELDS && pb__parking_is_crowded(parking) && !is_closed(parking); turn++)
-        sched_yield();
-    return !is_closed(parking);
+    return rise(parking, search);
+}
+
+bool pb__parking_start(pb__parking *parking, pb__search *search)
+{
+    /* A pool is mostly made for work that is about to come, so those with a CPU stay up a moment.
+     */
+    search->spin_ns = LONGEST_SPIN_NS;
+    for (int64_t end = pb__now_ns() + LONGEST_SPIN_NS;
+         search->worker < parking->cpus && pb__now_ns() < end; sched_yield()) {
+        if (sem_trywait(&parking->beds[search->worker]) == 0)
+            return rise(parking, search);
+    }
+    return sleep_in_bed(parking, search);
 }
 
 /* Looks for work, with gaps, since each look takes cache lines from the threads that have some. */
 static bool spin_for_work(pb__parking *parking, pb__search *search)
 {
-    int64_t now = pb__now_ns(), end = now + SHORTEST_SPIN_NS + search->spin_ns;
+    int64_t start = pb__now_ns(), now = start, end = start + SHORTEST_SPIN_NS + search->spin_ns;
     while (now < end && !pb__parking_is_crowded(parking) && !is_closed(parking)) {
+        /* The thread that would bring work may be waiting for this very CPU. */
+        if (now - start > SHORTEST_SPIN_NS)
+            sched_yield();
         now = pb__spin_until(now + search->gap_ns);
         if (parking->has_work(parking->pool))
             return true;
@@ -215,5 +238,5 @@ bool pb__parking_await_work(pb__parking *parking, pb__search *search)
     if (search->active && spin_for_work(parking, search))
         return true;
     park(parking, search->worker, PB__PARKED - (search->active ? PB__SEARCHER : 0), true);
-    return pb__parking_sleep(parking, search);
+    return sleep_in_bed(parking, search);
 }

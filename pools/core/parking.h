@@ -45,7 +45,7 @@ void pb__parking_destroy(pb__parking *parking);
 
 /* Both return, with the worker searching, when there may be work; or false once closed. The first
  * is for a new worker, and the second for one that found nothing. */
-bool pb__parking_sleep(pb__parking *parking, pb__search *search);
+bool pb__parking_start(pb__parking *parking, pb__search *search);
 bool pb__parking_await_work(pb__parking *parking, pb__search *search);
 
 /* A searcher has taken a task. */

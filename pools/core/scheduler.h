@@ -77,7 +77,7 @@ PB__INLINE void pb__scheduler_work(pb__scheduler *scheduler, unsigned index, voi
 {
     pb__search search = {.worker = index};
     pb__here.worker = worker;
-    for (bool open = pb__parking_sleep(&scheduler->parking, &search); open;
+    for (bool open = pb__parking_start(&scheduler->parking, &search); open;
          open = pb__parking_await_work(&scheduler->parking, &search)) {
         pb__activity_begin(&scheduler->activity);
         pb__task task = next(worker);

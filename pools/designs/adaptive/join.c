@@ -7,7 +7,9 @@
 
 #include <sched.h>
 
-enum { SPIN_NS = 100000, GAP_NS = 200 };
+enum { SPIN_NS = 100000, GAP_NS = 50 };
+/* Moving a fork between cores costs about this much, so a shorter one is better left alone. */
+enum { WORTH_STEALING_NS = 700, LONGEST_REST_NS = 16000 };
 
 /* Lives on the stack of the join that offers it. */
 struct pb__fork {
@@ -81,16 +83,29 @@ static pb__forks *thief_of(pb__fork *fork)
     return atomic_load_explicit(&fork->thief, memory_order_acquire);
 }
 
-static void run_stolen(pb__errand *errand, bool discarded)
+static void run_stolen(pb__fork *fork)
 {
-    pb__fork *fork = (pb__fork *)errand;
     pb__forks *own = &((pb__adaptive_worker *)pb__here.worker)->forks;
-    (void)discarded;
     pb__fork *outer = awaited_by(own) ? set_awaited(own, NULL, NULL) : NULL;
     /* Release pairs with thief_of. */
     atomic_store_explicit(&fork->thief, own, memory_order_release);
     fork->task.fn(fork->task.arg);
     set_awaited(own, outer, fork);
+}
+
+/* As an idle worker: after forks too short to have been worth it, stays away for longer and longer.
+ */
+static void run_stolen_and_rest(pb__errand *fork, bool discarded)
+{
+    static PB__THREAD_LOCAL int64_t rest_ns;
+    (void)discarded;
+    int64_t start = pb__now_ns();
+    run_stolen((pb__fork *)fork);
+    int64_t end = pb__now_ns();
+    rest_ns = end - start >= WORTH_STEALING_NS
+                  ? 0
+                  : (int64_t)pb__min(2 * (size_t)rest_ns + GAP_NS, LONGEST_REST_NS);
+    pb__spin_until(end + rest_ns);
 }
 
 static pb__task claim_oldest(pb__forks *victim)
@@ -157,13 +172,17 @@ static void sleep_on_thief(pb__fork *fork, bool helps)
 PB__OUT_OF_LINE static void help_until_done(pb__adaptive_worker *self, pb__fork *fork)
 {
     pb__scheduler *scheduler = &self->pool->scheduler;
+    for (int64_t end = pb__now_ns() + WORTH_STEALING_NS; pb__now_ns() < end; pb__pause()) {
+        if (is_done(fork))
+            return;
+    }
     set_awaited(&self->forks, fork, NULL);
     for (int64_t idle_since = pb__now_ns(); !is_done(fork);) {
         bool helps = !pb__forks_on_offer(&self->forks);
         pb__task part = helps ? steal_descendant(fork) : PB__NO_TASK;
         if (part.fn) {
             pb__scheduler_count_steal(scheduler);
-            part.fn(part.arg);
+            run_stolen(part.arg);
             idle_since = pb__now_ns();
         } else if (pb__spin_until(pb__now_ns() + GAP_NS) - idle_since > SPIN_NS ||
                    pb__parking_is_crowded(&scheduler->parking)) {
@@ -177,7 +196,7 @@ static void offer_and_join(pb__adaptive_worker *self, unsigned depth, pb__task l
 {
     pb__forks *forks = &self->forks;
     _Atomic(pb__fork *) *slot = &forks->slots[depth % PB__FORK_SLOTS];
-    pb__fork fork = {{run_stolen}, right, &pb__forks_saturated};
+    pb__fork fork = {{run_stolen_and_rest}, right, &pb__forks_saturated};
     atomic_store_explicit(&forks->depth, depth + 1, memory_order_relaxed);
     /* Pairs with is_filled, and with the exchange in claim_oldest. */
     atomic_store_explicit(slot, &fork, memory_order_seq_cst);
