@@ -16,12 +16,12 @@ bool pb__parking_init(pb__parking *parking, void *pool, bool (*has_work)(void *)
     *parking = (pb__parking){pool, has_work, .cpus = pb_usable_cpus(), .armed = true};
     pthread_mutex_init(&parking->lock, NULL);
     pthread_mutex_init(&parking->arming, NULL);
-    parking->beds = malloc(workers * sizeof *parking->beds);
+    parking->beds = calloc(workers, sizeof *parking->beds);
     parking->parked = malloc(workers * sizeof *parking->parked);
     if (!parking->beds || !parking->parked)
         return false;
     for (unsigned i = 0; i < workers; i++) {
-        sem_init(&parking->beds[i], 0, 0);
+        sem_init(&parking->beds[i].wake, 0, 0);
         parking->parked[i] = workers - 1 - i;
     }
     parking->workers = parking->parked_count = workers;
@@ -34,13 +34,13 @@ void pb__parking_close(pb__parking *parking)
     /* Relaxed: the posts publish it. */
     atomic_store_explicit(&parking->closed, true, memory_order_relaxed);
     for (unsigned i = 0; i < parking->workers; i++)
-        sem_post(&parking->beds[i]);
+        sem_post(&parking->beds[i].wake);
 }
 
 void pb__parking_destroy(pb__parking *parking)
 {
     for (unsigned i = 0; i < parking->workers; i++)
-        sem_destroy(&parking->beds[i]);
+        sem_destroy(&parking->beds[i].wake);
     free(parking->beds);
     free(parking->parked);
     pthread_mutex_destroy(&parking->arming);
@@ -84,7 +84,7 @@ void pb__parking_wake_one(pb__parking *parking)
     pb__lock_soon(&parking->lock);
     if (pb__unattended(peek_state(parking))) {
         change_state(parking, PB__SEARCHER - PB__PARKED);
-        bed = &parking->beds[parking->parked[--parking->parked_count]];
+        bed = &parking->beds[parking->parked[--parking->parked_count]].wake;
     }
     pthread_mutex_unlock(&parking->lock);
     if (bed)
@@ -171,11 +171,19 @@ void pb__parking_give_back(pb__parking *parking, unsigned worker)
     park(parking, worker, PB__PARKED, false);
 }
 
-/* The worker has been woken, and so is a searcher. */
+void pb__parking_hand_over(pb__parking *parking, unsigned worker, pb__task task)
+{
+    parking->beds[worker].handed = task;
+    sem_post(&parking->beds[worker].wake);
+}
+
 static bool rise(pb__parking *parking, pb__search *search)
 {
+    pb__bed *bed = &parking->beds[search->worker];
     search->gap_ns = SHORTEST_GAP_NS;
-    search->active = true;
+    search->handed = bed->handed;
+    search->active = !bed->handed.fn;
+    bed->handed = PB__NO_TASK;
     /* A worker beyond the CPUs helps only if others are blocked, and then a yield returns at once.
      * Until it goes on it is the searcher, so no more are woken. */
     for (int turn = 0;
@@ -187,7 +195,7 @@ static bool rise(pb__parking *parking, pb__search *search)
 static bool sleep_in_bed(pb__parking *parking, pb__search *search)
 {
     int64_t start = pb__now_ns();
-    pb__semaphore_wait(&parking->beds[search->worker]);
+    pb__semaphore_wait(&parking->beds[search->worker].wake);
     bool spinning_would_have_paid = pb__now_ns() - start < 4 * LONGEST_SPIN_NS;
     search->spin_ns = spinning_would_have_paid ? LONGEST_SPIN_NS : search->spin_ns / 2;
     return rise(parking, search);
@@ -200,7 +208,7 @@ bool pb__parking_start(pb__parking *parking, pb__search *search)
     search->spin_ns = LONGEST_SPIN_NS;
     for (int64_t end = pb__now_ns() + LONGEST_SPIN_NS;
          search->worker < parking->cpus && pb__now_ns() < end; sched_yield()) {
-        if (sem_trywait(&parking->beds[search->worker]) == 0)
+        if (sem_trywait(&parking->beds[search->worker].wake) == 0)
             return rise(parking, search);
     }
     return sleep_in_bed(parking, search);

@@ -8,11 +8,16 @@
 
 #include "core/heavy_fence.h"
 
+typedef struct pb__bed {
+    sem_t wake;
+    pb__task handed; /* written before a post by whoever has borrowed the worker's place */
+} pb__bed;
+
 typedef struct pb__parking {
     void *pool;
     bool (*has_work)(void *pool); /* it reads what producers publish with seq_cst */
     unsigned workers, cpus;
-    sem_t *beds;
+    pb__bed *beds;
     /* Nonzero if producers may skip their fence: how many needless ones they make first. */
     unsigned patience;
     atomic_bool armed;  /* producers must fence; written under `arming` */
@@ -34,6 +39,7 @@ enum { PB__SEARCHER = 1, PB__PARKED = 1 << 16 };
 typedef struct pb__search {
     unsigned worker;
     bool active;
+    pb__task handed; /* if it woke with a task, and so is busy and not searching */
     int64_t gap_ns;  /* between looks; it grows while they are in vain */
     int64_t spin_ns; /* before parking; it shrinks while sleeps are long */
 } pb__search;
@@ -43,8 +49,8 @@ bool pb__parking_init(pb__parking *parking, void *pool, bool (*has_work)(void *)
 void pb__parking_close(pb__parking *parking);
 void pb__parking_destroy(pb__parking *parking);
 
-/* Both return, with the worker searching, when there may be work; or false once closed. The first
- * is for a new worker, and the second for one that found nothing. */
+/* Both return, with the worker searching or handed a task, when there may be work; or false once
+ * closed. The first is for a new worker, and the second for one that found nothing. */
 bool pb__parking_start(pb__parking *parking, pb__search *search);
 bool pb__parking_await_work(pb__parking *parking, pb__search *search);
 
@@ -54,6 +60,15 @@ void pb__parking_found(pb__parking *parking, pb__search *search);
 /* An outside thread takes a parked worker's place, and later gives it back. */
 bool pb__parking_borrow(pb__parking *parking, unsigned *worker);
 void pb__parking_give_back(pb__parking *parking, unsigned worker);
+/* Or it wakes the worker with a task, which then needs no search. */
+void pb__parking_hand_over(pb__parking *parking, unsigned worker, pb__task task);
+
+static inline bool pb__parking_all_parked(pb__parking *parking)
+{
+    /* Relaxed: a hint. */
+    return atomic_load_explicit(&parking->state, memory_order_relaxed) ==
+           parking->workers * PB__PARKED;
+}
 
 /* Whether fewer workers are awake than there are CPUs, or more. */
 bool pb__parking_has_spare_cpu(pb__parking *parking);

@@ -26,5 +26,7 @@ const char *needs_unmet(unsigned needs, const pb_backend *backend, pb_promises p
         return "the pool drops tasks by policy, and this work needs every one";
     if ((needs & NEEDS_PRIORITY) && !(promises.traits & PB_TRAIT_PRIORITY))
         return "the pool has no priorities";
+    if ((needs & NEEDS_SHARED_JOINS) && !(promises.traits & PB_TRAIT_SHARES_OUTER_JOINS))
+        return "the pool does not promise to share its joins";
     return waived_promise(needs & promises.lacks);
 }

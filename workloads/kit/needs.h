@@ -21,7 +21,8 @@ enum {
     NEEDS_JOIN = 1 << 18,           /* native, or the library's on top of nested submit */
     NEEDS_LOOP = 1 << 19,           /* the same */
     NEEDS_EVERY_TASK = 1 << 20,     /* no task dropped by policy */
-    NEEDS_PRIORITY = 1 << 21
+    NEEDS_PRIORITY = 1 << 21,
+    NEEDS_SHARED_JOINS = 1 << 13
 };
 
 /* Why the backend cannot do such work, as a constant phrase, or NULL if it can. `promises` is from

@@ -27,6 +27,7 @@
     X(allocation_failure)                                                                          \
     X(enter)                                                                                       \
     X(join)                                                                                        \
+    X(halves_meet)                                                                                 \
     X(loop)                                                                                        \
     X(shutdown)                                                                                    \
     X(submit_with)                                                                                 \

@@ -77,6 +77,45 @@ static void run_join(void)
 SCENARIO(join, "join runs each half exactly once, and returns when both have", SCENARIO_MEDIUM,
          NEEDS_JOIN | NEEDS_OWN_JOIN, .emphasis = 2);
 
+static void meet_other_half(job *self)
+{
+    engine_await(&self->owner->gate, self->size, "the other half of a join to start");
+}
+
+static void fork_to_meet(job *self);
+
+/* The thief of the first join forks in turn, and only the worker that waits for it may be free. */
+static void arrive_as_half(job *self)
+{
+    engine_count(&self->owner->gate);
+    if (self->size % 2)
+        fork_to_meet(&(job){.owner = self->owner, .size = self->size + 1});
+}
+
+/* `size` counts the halves that have arrived once this join's has. */
+static void fork_to_meet(job *self)
+{
+    engine_sleep(*(unsigned *)self->owner->context);
+    job *left = job_new(self->owner, meet_other_half, self->size);
+    job *right = job_new(self->owner, arrive_as_half, self->size);
+    pb_join(self->owner->pool, job_entry(left), left, job_entry(right), right);
+    job_expect_over(right, "join returned");
+}
+
+static void run_halves_meet(void)
+{
+    job jobs[2 * 5];
+    unsigned microseconds_before_forks = 100 * engine_choose(4);
+    trial test = TRIAL(jobs, choose_workers(2));
+    test.context = &microseconds_before_forks;
+    open_for_roots(&test);
+    for (unsigned round = 0, rounds = choose_between(1, 2); round < rounds; round++)
+        start_root(&test, fork_to_meet, 2 * round + 1);
+    trial_close(&test);
+}
+SCENARIO(halves_meet, "a worker's outermost join is shared with a worker that is free",
+         SCENARIO_MEDIUM, NEEDS_JOIN | NEEDS_OWN_JOIN | NEEDS_SHARED_JOINS, .emphasis = 1);
+
 typedef struct loop_items {
     job *first;
     size_t count;

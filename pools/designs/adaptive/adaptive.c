@@ -80,6 +80,7 @@ const pb_backend pb__design_adaptive = {
     PB_BACKEND_HEADER,
     .name = "adaptive",
     .summary = "the default: fence-free deques, a lane a producer, lazy joins and loops",
+    .traits = PB_TRAIT_SHARES_OUTER_JOINS,
     .options = option_table,
     .variants = (const char *const[]){"capacity=2:batch=1:lanes=2", "capacity=4:batch=2",
                                       "capacity=4:batch=2:membarrier=off", NULL},

@@ -31,7 +31,9 @@ enum {
     PB_TRAIT_THREADS_OUTLIVE = 1 << 2, /* destroy does not join the threads */
     PB_TRAIT_PRIORITY = 1 << 3,        /* submit_with honours the priority */
     PB_TRAIT_NEVER_SLEEPS = 1 << 4,    /* idle workers poll */
-    PB_TRAIT_SERIAL = 1 << 5           /* runs every task in its caller */
+    PB_TRAIT_SERIAL = 1 << 5,          /* runs every task in its caller */
+    /* A worker's outermost join is shared with any worker that is idle, or waits for that one. */
+    PB_TRAIT_SHARES_OUTER_JOINS = 1 << 6
 };
 
 typedef struct pb_promises {
