@@ -7,7 +7,6 @@ void *rayon_create(size_t workers, size_t stack_size);
 void rayon_destroy(void *self);
 void rayon_wait_idle(void *self);
 void rayon_join(void *self, pb_task_fn left, void *left_arg, pb_task_fn right, void *right_arg);
-void rayon_join_here(pb_task_fn left, void *left_arg, pb_task_fn right, void *right_arg);
 void rayon_for(void *self, size_t count, size_t grain, pb_range_fn body, void *arg);
 void rayon_enter(void *self, pb_task_fn root, void *arg);
 bool rayon_is_inside(void *self);
@@ -29,23 +28,10 @@ static void *create(const pb_config *config)
     return pool;
 }
 
-/* A thread of Rayon's serves one pool for life, so it need ask only once. */
-static void join(void *self, pb_task_fn left, void *left_arg, pb_task_fn right, void *right_arg)
-{
-    static PEER_THREAD_LOCAL void *own_pool;
-    if (own_pool == self) {
-        rayon_join_here(left, left_arg, right, right_arg);
-        return;
-    }
-    if (rayon_is_inside(self))
-        own_pool = self;
-    rayon_join(self, left, left_arg, right, right_arg);
-}
-
 static const char *version(void) { return PEER_VERSION; }
 
 PB_BACKEND(.name = "rayon", .summary = PEER_SUMMARY, .lacks = PB_LACKS_CLEAN_FAILURE,
            .traits = PB_TRAIT_THREADS_OUTLIVE, .create = create, .destroy = rayon_destroy,
-           .submit = rayon_submit, .wait_idle = rayon_wait_idle, .join = join,
+           .submit = rayon_submit, .wait_idle = rayon_wait_idle, .join = rayon_join,
            .parallel_for = rayon_for, .enter = rayon_enter, .is_inside = rayon_is_inside,
            .version = version);

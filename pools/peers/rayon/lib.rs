@@ -141,11 +141,6 @@ fn join_outside(pool: &Pool, left: Task, left_arg: Arg, right: Task, right_arg: 
     pool.threads.install(move || rayon_join(pool, left, left_arg, right, right_arg));
 }
 
-#[no_mangle]
-pub extern "C" fn rayon_join_here(left: Task, left_arg: Arg, right: Task, right_arg: Arg) {
-    rayon::join(move || left(left_arg), move || right(right_arg));
-}
-
 /// `split` halves ranges as adaptively as Rayon's other iterators do, and hands over whole ranges.
 #[no_mangle]
 pub extern "C" fn rayon_for(pool: &Pool, count: usize, grain: usize, body: Body, arg: Arg) {
