@@ -1,0 +1,75 @@
+# In this folder, "gnuplot heat-map-1-worker.gp" draws the SVG from heat-map-1-worker.dat.
+# Put -e "format='png'" or -e "format='pdf'" first for those. The look is in style/.
+name = "heat-map-1-worker"
+width = 540
+height = 334
+load "style/begin.gp"
+
+set lmargin at screen across(124)
+set rmargin at screen across(524)
+set tmargin at screen down(81)
+set bmargin at screen down(297)
+set label "Ratio to the best, 1 worker" at screen across(14), down(23) left front font title_font textcolor rgb ink
+set label "A tie is a cell that the samples cannot tell from the best." at screen across(14), down(43) left front font small_font textcolor rgb muted_ink
+set label "sleep" at screen across(174), down(70) center front font small_font textcolor rgb ink
+set label "cpu" at screen across(274), down(70) center front font small_font textcolor rgb ink
+set label "nested" at screen across(374), down(70) center front font small_font textcolor rgb ink
+set label "empty" at screen across(474), down(70) center front font small_font textcolor rgb ink
+set label "adaptive" at screen across(104), down(95) right front font text_font textcolor rgb ink
+set label "" at screen across(114), down(95) front point pointtype marker(0) pointsize symbol_size linecolor rgb colour(0)
+set label "array" at screen across(104), down(122) right front font text_font textcolor rgb ink
+set label "" at screen across(114), down(122) front point pointtype marker(1) pointsize symbol_size linecolor rgb colour(1)
+set label "ring" at screen across(104), down(149) right front font text_font textcolor rgb ink
+set label "" at screen across(114), down(149) front point pointtype marker(2) pointsize symbol_size linecolor rgb colour(2)
+set label "linked" at screen across(104), down(176) right front font text_font textcolor rgb ink
+set label "" at screen across(114), down(176) front point pointtype marker(3) pointsize symbol_size linecolor rgb colour(3)
+set label "busy-wait" at screen across(104), down(203) right front font text_font textcolor rgb ink
+set label "" at screen across(114), down(203) front point pointtype marker(4) pointsize symbol_size linecolor rgb colour(4)
+set label "work-stealing" at screen across(104), down(230) right front font text_font textcolor rgb ink
+set label "" at screen across(114), down(230) front point pointtype marker(5) pointsize symbol_size linecolor rgb colour(5)
+set label "inline" at screen across(104), down(257) right front font text_font textcolor rgb ink
+set label "" at screen across(114), down(257) front point pointtype marker(6) pointsize symbol_size linecolor rgb colour(6)
+set label "tbb" at screen across(104), down(284) right front font text_font textcolor rgb ink
+set label "" at screen across(114), down(284) front point pointtype marker(7) pointsize symbol_size linecolor rgb colour(7)
+box_width = 100
+full = real(1)
+set label "99.3% tie" at screen across(174), down(95) center front font small_font textcolor rgb heat_ink(0.993065083 / full)
+set label "99.7% tie" at screen across(174), down(122) center front font small_font textcolor rgb heat_ink(0.996536424 / full)
+set label "100% tie" at screen across(174), down(149) center front font small_font textcolor rgb heat_ink(1 / full)
+set label "99.3% tie" at screen across(174), down(176) center front font small_font textcolor rgb heat_ink(0.993296913 / full)
+set label "99.2% tie" at screen across(174), down(203) center front font small_font textcolor rgb heat_ink(0.991863664 / full)
+set label "99.8% tie" at screen across(174), down(230) center front font small_font textcolor rgb heat_ink(0.997657664 / full)
+set label "99.9% tie" at screen across(174), down(257) center front font small_font textcolor rgb heat_ink(0.999273543 / full)
+set label "99.7% tie" at screen across(174), down(284) center front font small_font textcolor rgb heat_ink(0.996890497 / full)
+set label "98.5% tie" at screen across(274), down(95) center front font small_font textcolor rgb heat_ink(0.985130298 / full)
+set label "94.9%" at screen across(274), down(122) center front font small_font textcolor rgb heat_ink(0.949452035 / full)
+set label "100% tie" at screen across(274), down(149) center front font small_font textcolor rgb heat_ink(1 / full)
+set label "99% tie" at screen across(274), down(176) center front font small_font textcolor rgb heat_ink(0.990070261 / full)
+set label "99.5% tie" at screen across(274), down(203) center front font small_font textcolor rgb heat_ink(0.994860392 / full)
+set label "99.2% tie" at screen across(274), down(230) center front font small_font textcolor rgb heat_ink(0.992494018 / full)
+set label "99.3% tie" at screen across(274), down(257) center front font small_font textcolor rgb heat_ink(0.993021319 / full)
+set label "96.9% tie" at screen across(274), down(284) center front font small_font textcolor rgb heat_ink(0.969439008 / full)
+set label "87.2%" at screen across(374), down(95) center front font small_font textcolor rgb heat_ink(0.871631424 / full)
+set label "0.383%" at screen across(374), down(122) center front font small_font textcolor rgb heat_ink(0.00382886878 / full)
+set label "13.4%" at screen across(374), down(149) center front font small_font textcolor rgb heat_ink(0.134138201 / full)
+set label "9.63%" at screen across(374), down(176) center front font small_font textcolor rgb heat_ink(0.0963112595 / full)
+set label "12.5%" at screen across(374), down(203) center front font small_font textcolor rgb heat_ink(0.125300799 / full)
+set label "40.3%" at screen across(374), down(230) center front font small_font textcolor rgb heat_ink(0.403151975 / full)
+set label "100%" at screen across(374), down(257) center front font small_font textcolor rgb heat_ink(1 / full)
+set label "12.7%" at screen across(374), down(284) center front font small_font textcolor rgb heat_ink(0.12719826 / full)
+set label "75.3%" at screen across(474), down(95) center front font small_font textcolor rgb heat_ink(0.752963412 / full)
+set label "0.905%" at screen across(474), down(122) center front font small_font textcolor rgb heat_ink(0.00904605266 / full)
+set label "2.11%" at screen across(474), down(149) center front font small_font textcolor rgb heat_ink(0.0211061419 / full)
+set label "1.91%" at screen across(474), down(176) center front font small_font textcolor rgb heat_ink(0.0191382579 / full)
+set label "2.32%" at screen across(474), down(203) center front font small_font textcolor rgb heat_ink(0.0231742196 / full)
+set label "5.67%" at screen across(474), down(230) center front font small_font textcolor rgb heat_ink(0.0567264093 / full)
+set label "100%" at screen across(474), down(257) center front font small_font textcolor rgb heat_ink(1 / full)
+set label "2.06%" at screen across(474), down(284) center front font small_font textcolor rgb heat_ink(0.0205730835 / full)
+set xrange [124:524]
+unset xtics
+set yrange [297:81]
+unset ytics
+set label "median tasks a second, as a share of the best in the column" at screen across(14), down(312) left front font small_font textcolor rgb muted_ink
+
+load "style/heat-map.gp"
+unset output
