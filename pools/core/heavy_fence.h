@@ -12,6 +12,7 @@ bool pb__heavy_fence_register(void);
  * caller must stop relying on it. */
 bool pb__heavy_fence(void);
 
+/* mutate: this binds only the compiler, and explore runs the code as it was compiled. */
 PB__INLINE void pb__light_fence(void) { atomic_signal_fence(memory_order_seq_cst); }
 
 #endif

@@ -79,7 +79,8 @@ PB__OUT_OF_LINE static pb__deque_buffer *grow(pb__chase_lev_deque *deque, size_t
 bool pb__chase_lev_push(pb__chase_lev_deque *deque, pb__task task)
 {
     size_t bottom = own_bottom(deque);
-    /* Acquire pairs with take_top: the thief has read the slot that is about to be reused. */
+    /* Acquire pairs with take_top: the thief has read the slot that is about to be reused.
+     * mutate: only load buffering would show this, and explore does not produce it. */
     size_t top = atomic_load_explicit(&deque->top, memory_order_acquire);
     pb__deque_buffer *buffer = own_buffer(deque);
     if (PB__UNLIKELY(!buffer || bottom - top > buffer->mask) &&
@@ -101,6 +102,9 @@ static bool take_top(pb__chase_lev_deque *deque, size_t top)
 pb__task pb__chase_lev_pop(pb__chase_lev_deque *deque)
 {
     size_t last = own_bottom(deque) - 1;
+    /* Relaxed: `top` only rises, so a deque that looks empty to its owner is. */
+    if (distance(atomic_load_explicit(&deque->top, memory_order_relaxed), last) < 0)
+        return PB__NO_TASK;
     /* The store and the load pair with a thief's two loads in measure: of two threads that reach
      * for one task, at least one sees the other. */
     atomic_store_explicit(&deque->bottom, last, memory_order_seq_cst);

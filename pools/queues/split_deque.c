@@ -24,8 +24,8 @@ static ptrdiff_t locked_top(pb__split_deque *deque)
 
 static void set_top(pb__split_deque *deque, ptrdiff_t top)
 {
-    /* Release pairs with the load in pb__split_deque_length. */
-    atomic_store_explicit(&deque->top, top, memory_order_release);
+    /* Relaxed: the lock orders it, and `bottom` publishes its return to 0. */
+    atomic_store_explicit(&deque->top, top, memory_order_relaxed);
 }
 
 /* Makes the older half of the tasks below `bottom` public, which answers any request. */
@@ -54,10 +54,10 @@ void pb__split_deque_destroy(pb__split_deque *deque)
 
 size_t pb__split_deque_length(pb__split_deque *deque)
 {
-    /* Both pair with the producer's fence, for parking: `top` too, since it goes back to 0. The
-     * first also pairs with set_top, for idleness. */
-    ptrdiff_t top = atomic_load_explicit(&deque->top, memory_order_seq_cst);
+    /* Pairs with pb__split_deque_set_bottom, and with the producer's fence for parking. `top` comes
+     * second, so that it is not from before the deque last started again. */
     ptrdiff_t bottom = atomic_load_explicit(&deque->bottom, memory_order_seq_cst);
+    ptrdiff_t top = atomic_load_explicit(&deque->top, memory_order_relaxed);
     return bottom > top ? (size_t)(bottom - top) : 0;
 }
 
@@ -120,8 +120,7 @@ static void force_share(pb__split_deque *deque)
         /* Pairs with the light fence in pop: a pop is either seen below, or sees the request. */
         deque->always_locked = !pb__heavy_fence();
     }
-    /* Acquire pairs with pb__split_deque_set_bottom: the slots are filled. */
-    share(deque, atomic_load_explicit(&deque->bottom, memory_order_acquire));
+    share(deque, locked_top(deque) + (ptrdiff_t)pb__split_deque_length(deque));
 }
 
 /* Asks for tasks, and waits a little with the lock released. False if no answer came. */

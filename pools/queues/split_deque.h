@@ -48,7 +48,7 @@ PB__INLINE ptrdiff_t pb__split_deque_own_bottom(pb__split_deque *deque)
 /* After a pop has failed, the owner may fill `slots` from 0 on, and publish them with this. */
 PB__INLINE void pb__split_deque_set_bottom(pb__split_deque *deque, ptrdiff_t bottom)
 {
-    /* Release pairs with the loads of `bottom` in length and force_share. */
+    /* Release pairs with the load in pb__split_deque_length. */
     atomic_store_explicit(&deque->bottom, bottom, memory_order_release);
 }
 

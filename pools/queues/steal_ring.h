@@ -40,8 +40,8 @@ static inline void pb__steal_ring_init(pb__steal_ring *ring, pb__task *slots, ui
 
 static inline bool pb__steal_ring_has_work(pb__steal_ring *ring)
 {
-    /* Acquire pairs with the claims, for idleness; seq_cst with the publish, for parking. */
-    uint32_t taken = pb__taken(atomic_load_explicit(&ring->head, memory_order_acquire));
+    /* The second pairs with the publish, for parking. A stale `head` only shows work in vain. */
+    uint32_t taken = pb__taken(atomic_load_explicit(&ring->head, memory_order_relaxed));
     return atomic_load_explicit(&ring->tail, memory_order_seq_cst) != taken;
 }
 
@@ -80,7 +80,7 @@ static inline uint32_t pb__steal_ring_claim(pb__steal_ring *ring, uint32_t most,
         if (count == 0)
             return 0;
         uint64_t next = pb__pack_head(copied == taken ? taken + count : copied, taken + count);
-        /* Release pairs with the acquires of `head` in has_work and steal. */
+        /* Release pairs with the acquire of `head` in begin_steal. */
         if (atomic_compare_exchange_weak_explicit(&ring->head, &head, next, memory_order_release,
                                                   memory_order_relaxed)) {
             *first = taken;

@@ -100,7 +100,7 @@ static void invite(trial *test, unsigned arrivals)
 
 static void run_meet(void)
 {
-    job jobs[16 + MOST_TURNED_BACK];
+    job jobs[24 + MOST_TURNED_BACK];
     meeting place = {0};
     trial test = TRIAL(jobs, choose_workers(2));
     test.context = &place;
@@ -112,6 +112,8 @@ static void run_meet(void)
         maybe_rest();
         for (unsigned i = 0; i < test.workers; i++)
             invite(&test, round * test.workers);
+        /* With others behind them, one worker may take several attendees in a batch. */
+        submit_jobs(&test, engine_choose(4));
         trial_settle(&test);
     }
     trial_close(&test);

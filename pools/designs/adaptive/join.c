@@ -56,12 +56,14 @@ static pb__fork *awaited_by(pb__forks *forks)
     return atomic_load_explicit(&forks->awaited, memory_order_relaxed);
 }
 
-/* Ends `finished`, if there is one, and returns what was awaited before. */
-static pb__fork *set_awaited(pb__forks *own, pb__fork *awaited, pb__fork *finished)
+/* Marks a stolen fork as `begun` or `finished`, if given. Returns what was awaited before. */
+static pb__fork *set_awaited(pb__forks *own, pb__fork *awaited, pb__fork *begun, pb__fork *finished)
 {
     pb__lock_soon(&own->lock);
     pb__fork *before = awaited_by(own);
     atomic_store_explicit(&own->awaited, awaited, memory_order_relaxed);
+    if (begun)
+        atomic_store_explicit(&begun->thief, own, memory_order_relaxed);
     if (finished) {
         /* Release pairs with is_done. The fork is gone after this. */
         atomic_store_explicit(&finished->done, true, memory_order_release);
@@ -77,20 +79,18 @@ static bool is_done(pb__fork *fork)
     return atomic_load_explicit(&fork->done, memory_order_acquire);
 }
 
+/* Relaxed: it points at state as old as the pool, and is written under that state's lock. */
 static pb__forks *thief_of(pb__fork *fork)
 {
-    /* Acquire pairs with the release in run_stolen: the thief's older offers and waits are gone. */
-    return atomic_load_explicit(&fork->thief, memory_order_acquire);
+    return atomic_load_explicit(&fork->thief, memory_order_relaxed);
 }
 
 static void run_stolen(pb__fork *fork)
 {
     pb__forks *own = &((pb__adaptive_worker *)pb__here.worker)->forks;
-    pb__fork *outer = awaited_by(own) ? set_awaited(own, NULL, NULL) : NULL;
-    /* Release pairs with thief_of. */
-    atomic_store_explicit(&fork->thief, own, memory_order_release);
+    pb__fork *outer = set_awaited(own, NULL, fork, NULL);
     fork->task.fn(fork->task.arg);
-    set_awaited(own, outer, fork);
+    set_awaited(own, outer, NULL, fork);
 }
 
 /* As an idle worker: after forks too short to have been worth it, stays away for longer and longer.
@@ -145,7 +145,8 @@ static pb__task steal_descendant(pb__fork *fork)
         pthread_mutex_trylock(&thief->lock) != 0)
         return PB__NO_TASK;
     pb__task task = PB__NO_TASK;
-    if (!is_done(fork) && !(task = claim_oldest(thief)).fn && awaited_by(thief))
+    /* Seen under the lock, the thief's older offers and waits are gone. */
+    if (thief_of(fork) && !is_done(fork) && !(task = claim_oldest(thief)).fn && awaited_by(thief))
         task = steal_descendant(awaited_by(thief));
     pthread_mutex_unlock(&thief->lock);
     return task;
@@ -176,7 +177,7 @@ PB__OUT_OF_LINE static void help_until_done(pb__adaptive_worker *self, pb__fork 
         if (is_done(fork))
             return;
     }
-    set_awaited(&self->forks, fork, NULL);
+    set_awaited(&self->forks, fork, NULL, NULL);
     for (int64_t idle_since = pb__now_ns(); !is_done(fork);) {
         bool helps = !pb__forks_on_offer(&self->forks);
         pb__task part = helps ? steal_descendant(fork) : PB__NO_TASK;
@@ -189,7 +190,7 @@ PB__OUT_OF_LINE static void help_until_done(pb__adaptive_worker *self, pb__fork 
             sleep_on_thief(fork, helps);
         }
     }
-    set_awaited(&self->forks, NULL, NULL);
+    set_awaited(&self->forks, NULL, NULL, NULL);
 }
 
 static void offer_and_join(pb__adaptive_worker *self, unsigned depth, pb__task left, pb__task right)
