@@ -30,7 +30,7 @@ static char peek(scanner *self)
 {
     while (self->at < self->length && g_ascii_isspace(self->text[self->at]))
         self->at++;
-    return self->at < self->length ? self->text[self->at] : (char)0;
+    return (char)(self->at < self->length ? self->text[self->at] : (char)0);
 }
 
 static bool take(scanner *self, char wanted)

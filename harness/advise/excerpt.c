@@ -91,7 +91,7 @@ static void add_windows(builder *self, GString *description)
                                i == 0          ? ""
                                : i + 1 < count ? ","
                                                : " and",
-                               (double)(chosen[i].start_ns / 1000000) / 1000);
+                               floor((double)chosen[i].start_ns / 1e6) / 1e3);
     }
 }
 

@@ -240,6 +240,6 @@ void tournament_run(tournament *self)
 {
     hold_heats(self);
     choose_finalists(self);
-    if (self->runner_up)
+    if (self->winner && self->runner_up)
         hold_final(self);
 }
