@@ -2,10 +2,10 @@
 # The Debian packages that each job needs, and how they get installed.
 
 build_packages=(gcc g++ cmake ninja-build pkg-config libbenchmark-dev libglib2.0-dev libjansson-dev
-    libcsv-dev nettle-dev libdw-dev libelf-dev binutils libtbb-dev gnuplot-nox)
+    libcsv-dev nettle-dev libdw-dev libelf-dev binutils libtbb-dev gnuplot-nox file dpkg-dev)
 peer_packages=(clang libomp-dev libuv1-dev libpthreadpool-dev cargo librust-rayon-dev)
 test_packages=(libcmocka-dev python3 python3-scipy libbenchmark-tools clang libclang-rt-dev git patch
-    gdb parallel locales chromium fonts-liberation file dpkg-dev)
+    gdb parallel locales chromium fonts-liberation)
 lint_packages=(clang clang-format clang-tidy shellcheck git)
 
 is_installed() {
