@@ -1,21 +1,22 @@
 # shellcheck shell=bash
-# Completion for poolbench. Options and names come from the program, so they never go stale.
+# Completion for poolbench. Commands, options and names come from the program, so they never go stale.
 
 _poolbench() {
-    local word=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - 1]} names
+    local program=${1/#\~/$HOME} word=$2 names
+    # Bash splits words at "=" and ":", so the option that is being given is read from the line.
+    local in_list=' --(pools|workloads|suite|engines)(=| +)([^ ]*,)?[^ ,:]*$'
     if ((COMP_CWORD == 1)); then
-        names="list run verify compare report advise new mutate --help --version"
-    elif [[ $before == --pools || $before == --workloads || $before == --suite ]]; then
-        names=$("$1" list --names "${before#--}" 2>/dev/null)
-    elif [[ $before == --engines ]]; then
-        names="stress tsan explore"
+        names="$("$program" --help | sed -nE 's/^  ([a-z]+)  .*/\1/p') --help --version"
+    elif [[ ${COMP_LINE:0:COMP_POINT} =~ $in_list ]]; then
+        case ${BASH_REMATCH[1]} in
+        engines) names="stress tsan explore" ;;
+        *) names=$("$program" list --names "${BASH_REMATCH[1]}") ;;
+        esac
     elif [[ $word == -* ]]; then
-        names=$("$1" "${COMP_WORDS[1]}" --help 2>/dev/null | grep -oE -- '--[a-z][a-z-]+' | sort -u)
-    else
-        return
-    fi
+        names=$("$program" "${COMP_WORDS[1]}" --help | sed -nE 's/^  (-., )?(--[a-z-]+).*/\2/p')
+    fi 2>/dev/null
     # Only the last item of a comma-separated list is completed.
     local last=${word##*,}
-    mapfile -t COMPREPLY < <(compgen -P "${word%"$last"}" -W "$names" -- "$last")
+    mapfile -t COMPREPLY < <(compgen -P "${word%"$last"}" -W "${names:-}" -- "$last")
 }
 complete -o default -F _poolbench poolbench
