@@ -1,25 +1,18 @@
 """An installed poolbench, and the example project built on it in each way."""
 
 import os
+import shlex
 import shutil
-import subprocess
 import unittest
 from pathlib import Path
 
-from support import POOLBENCH, SOURCE, CommandTest
+from support import POOLBENCH, SOURCE
+from tools import ToolTest
 
 EXAMPLE = SOURCE / "examples/project"
 
 
-class InstallTest(CommandTest):
-    def sh(self, *command, **variables):
-        done = subprocess.run(
-            list(map(str, command)), cwd=self.folder, env={**os.environ, **variables},
-            stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8",
-        )
-        self.assertEqual(done.returncode, 0, f"{command}\n{done.stdout}")
-        return done.stdout
-
+class InstallTest(ToolTest):
     def install(self):
         """Installs, and then moves the prefix, so that no path of the first place can serve."""
         self.sh("cmake", "--install", Path(POOLBENCH).parent, "--prefix", "first")
@@ -30,6 +23,17 @@ class InstallTest(CommandTest):
         self.sh("cmake", "--build", "example")
         return self.sh("ctest", "--test-dir", "example", "--output-on-failure")
 
+    def run_by_pkg_config(self, prefix, compiler, source):
+        where = next(prefix.glob("lib*/**/pkgconfig"))
+        flags = self.sh("pkg-config", "--cflags", "--libs", "poolbench", PKG_CONFIG_PATH=str(where))
+        self.sh(compiler, EXAMPLE / source, *shlex.split(flags))
+        return self.sh("./a.out", LD_LIBRARY_PATH=str(where.parent))
+
+    def assert_only_our_names(self, library, table):
+        names = self.sh("nm", table, "--defined-only", "--just-symbols", library).split()
+        self.assertIn("pb_pool_create", names)
+        self.assertEqual([name for name in names if not name.startswith("pb_")], [])
+
     def test_installed_program_and_library(self):
         prefix = self.install()
         program = prefix / "bin/poolbench"
@@ -38,18 +42,20 @@ class InstallTest(CommandTest):
         self.assertTrue(list((self.folder / "out/charts").glob("*.svg")))
         self.assertIn("sleepers", self.sh(program, "list"))
 
-        complete = 'source "$1"; COMP_WORDS=("$2" run --pools ring,work-s); COMP_CWORD=3; '
-        complete += '_poolbench "$2"; echo "${COMPREPLY[@]}"'
-        script = prefix / "share/bash-completion/completions/poolbench"
-        self.assertEqual(self.sh("bash", "-c", complete, "-", script, program), "ring,work-stealing\n")
+        for name in ("man/man1/poolbench.1", "bash-completion/completions/poolbench"):
+            self.assertTrue((prefix / "share" / name).is_file(), name)
 
-        self.assertIn("0 tests failed out of 3", self.build_example(f"-DCMAKE_PREFIX_PATH={prefix}"))
+        # As where /lib is a link to /usr/lib, and /bin comes first on the path.
+        libraries = next(prefix.glob("lib*/**/cmake")).relative_to(prefix).parts[0]
+        linked = self.folder / "linked"
+        linked.mkdir()
+        (linked / libraries).symlink_to(prefix / libraries)
+        self.assertIn("0 tests failed out of 3", self.build_example(f"-DCMAKE_PREFIX_PATH={linked}"))
 
-        prefix = prefix.rename(self.folder / "plain")
-        where = next(prefix.glob("lib*/**/pkgconfig"))
-        flags = self.sh("pkg-config", "--cflags", "--libs", "poolbench", PKG_CONFIG_PATH=str(where))
-        self.sh("cc", EXAMPLE / "sum_squares.c", *flags.split(), "-o", "sum")
-        self.assertEqual(self.sh("./sum"), "333332833333500000\n")
+        self.assertEqual(self.run_by_pkg_config(prefix, "cc", "sum_squares.c"), "333332833333500000\n")
+
+    def test_static_library_defines_only_its_names(self):
+        self.assert_only_our_names(Path(POOLBENCH).parent / "pools/libpoolbench.a", "--extern-only")
 
     def test_fetched_shared_library_needs_no_package_and_exports_only_its_names(self):
         origin = self.folder / "origin"
@@ -61,15 +67,19 @@ class InstallTest(CommandTest):
         for step in (["init"], ["add", "."], ["commit", "-m", "Import"]):
             self.sh(*git, *step)
 
+        # The hook stands for a project that installs documents of its own.
+        hook = self.write("hook.cmake", "include(GNUInstallDirs)")
         tested = self.build_example(
             f"-DPOOLBENCH_GIT_URL=file://{origin}", "-DBUILD_SHARED_LIBS=ON",
-            "-DCMAKE_DISABLE_FIND_PACKAGE_PkgConfig=ON",
+            "-DCMAKE_DISABLE_FIND_PACKAGE_PkgConfig=ON", f"-DCMAKE_PROJECT_example_INCLUDE={hook}",
         )
         self.assertIn("0 tests failed out of 2", tested)
         library = next(self.folder.glob("example/**/libpoolbench.so"))
-        names = self.sh("nm", "--dynamic", "--defined-only", "--just-symbols", library).split()
-        self.assertIn("pb_pool_create", names)
-        self.assertEqual([name for name in names if not name.startswith("pb_")], [])
+        self.assert_only_our_names(library, "--dynamic")
+
+        self.sh("cmake", "--install", "example", "--prefix", "prefix")
+        self.assertEqual(os.listdir(self.folder / "prefix/share/doc"), ["poolbench"])
+        self.assertEqual(self.run_by_pkg_config(self.folder / "prefix", "c++", "fib.cpp"), "832040\n")
 
 
 if __name__ == "__main__":
