@@ -19,8 +19,8 @@ install_packages() {
     fi
     local package missing=() apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
     for package in "$@"; do
-        # Ubuntu 22.04 has clang's runtimes inside clang, and no package of this name.
-        [[ $package == libclang-rt-dev ]] && grep -qs VERSION_CODENAME=jammy /etc/os-release && continue
+        # Ubuntu has Chromium under another name.
+        [[ $package == chromium ]] && command -v chromium-browser >/dev/null && continue
         # One gnuplot serves as well as another, and they conflict.
         [[ $package == gnuplot-nox ]] && command -v gnuplot >/dev/null && continue
         is_installed "$package" || missing+=("$package")
@@ -35,5 +35,5 @@ install_packages() {
     fi
     echo "Installing: ${missing[*]}" >&2
     "${apt[@]}" update >&2 || echo "The package lists could not all be updated; trying those at hand." >&2
-    "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >/dev/null
+    "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >/dev/null || exit 3
 }
