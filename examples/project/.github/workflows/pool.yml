@@ -13,7 +13,7 @@ jobs:
         env:
           URL: ${{ vars.POOLBENCH_GIT_URL }} # a repository variable: where you get poolbench
         run: |
-          git clone --depth 1 "$URL" "$RUNNER_TEMP/poolbench"
+          git clone --depth 1 "${URL:?set the variable POOLBENCH_GIT_URL}" "$RUNNER_TEMP/poolbench"
           "$RUNNER_TEMP/poolbench/scripts/build"
           echo "$RUNNER_TEMP/poolbench/build" >> "$GITHUB_PATH"
       - name: Verify the pool
