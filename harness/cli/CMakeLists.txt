@@ -1,4 +1,4 @@
-add_executable(poolbench main.c)
+add_executable(poolbench list_command.c main.c run_command.c run_options.c)
 target_link_libraries(poolbench PRIVATE harness)
 add_dependencies(poolbench runtime-pools runtime-suites)
 target_compile_definitions(harness PUBLIC POOLBENCH_VERSION="${PROJECT_VERSION}")

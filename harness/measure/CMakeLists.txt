@@ -10,14 +10,11 @@ target_sources(
           choice.c
           document.c
           journal.c
-          list_command.c
           machine.c
           merge.c
           request.c
           results.c
           rounds.c
-          run_command.c
-          run_options.c
           sample.c
           sampler.c
           selection.c

@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import resource
 import subprocess
 import tempfile
 import time
@@ -26,6 +27,19 @@ def read_json(path):
 def read_csv(path):
     with open(path, newline="", encoding="utf-8") as file:
         return list(csv.DictReader(file))
+
+
+def limit(kind, value):
+    """A preexec_fn that sets a resource limit."""
+    return lambda: resource.setrlimit(kind, (value, value))
+
+
+def memory_cap(mib):
+    """A preexec_fn like `ulimit -v`, with thread stacks of 8 MiB."""
+    if b"san.so" in (RUNTIME / "poolbench-sample").read_bytes():
+        raise unittest.SkipTest("a sanitizer needs the whole address space")
+    limits = limit(resource.RLIMIT_STACK, 8 << 20), limit(resource.RLIMIT_AS, mib << 20)
+    return lambda: [apply() for apply in limits]
 
 
 class CommandTest(unittest.TestCase):

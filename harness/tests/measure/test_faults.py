@@ -1,13 +1,12 @@
 """`poolbench run` on pools that misbehave, and on machines that get in its way."""
 
 import os
-import resource
 import shutil
 import signal
 import unittest
 
 from running import MOODY, QUICK, TINY, RunTest, plan
-from support import RUNTIME
+from support import RUNTIME, memory_cap
 
 
 class FaultyPools(RunTest):
@@ -67,10 +66,6 @@ class FaultyPools(RunTest):
         self.assert_no_process_left()
 
 
-def limit(kind, value):
-    return lambda: resource.setrlimit(kind, (value, value))
-
-
 class Environment(RunTest):
     def test_one_usable_cpu(self):
         def confine():
@@ -84,16 +79,14 @@ class Environment(RunTest):
         self.assertIn("oversubscribed", done.stdout)
 
     def test_threads_that_cannot_start_are_no_finding(self):
-        if b"san.so" in (RUNTIME / "poolbench-sample").read_bytes():
-            self.skipTest("a sanitizer needs the whole address space")
-
-        def confine():
-            limit(resource.RLIMIT_STACK, 8 << 20)()
-            limit(resource.RLIMIT_AS, 1 << 30)()
-
-        self.poolbench(*plan(workers="1,1000"), preexec_fn=confine, status=3)
+        self.poolbench(*plan(workers="1,1000"), preexec_fn=memory_cap(1024), status=3)
         self.assertEqual([r["status"] for r in self.rows()], ["ok", "failed"])
         self.assertIn("thread", self.rows()[1]["reason"])
+
+    def test_a_supervisor_out_of_memory_says_so(self):
+        self.write("huge/results.json", "[" + "{}," * 2_000_000 + "{}]")
+        done = self.poolbench("run", "--resume", "huge", preexec_fn=memory_cap(64), status=3)
+        self.assertIn("out of memory", done.stderr)
 
     def test_a_closed_pipe_loses_nothing(self):
         reader, writer = os.pipe()

@@ -1,4 +1,4 @@
-#include "measure/run_options.h"
+#include "cli/run_options.h"
 
 #include "suite/suite.h"
 

@@ -1,4 +1,4 @@
-#include "measure/command.h"
+#include "cli/command.h"
 
 #include "measure/choice.h"
 #include "measure/describe.h"

@@ -1,5 +1,5 @@
-#ifndef HARNESS_MEASURE_COMMAND_H
-#define HARNESS_MEASURE_COMMAND_H
+#ifndef HARNESS_CLI_COMMAND_H
+#define HARNESS_CLI_COMMAND_H
 
 #include "support/error.h"
 

@@ -1,8 +1,8 @@
-#include "measure/command.h"
+#include "cli/command.h"
 
+#include "cli/run_options.h"
 #include "measure/request.h"
 #include "measure/rounds.h"
-#include "measure/run_options.h"
 #include "measure/store.h"
 #include "measure/summary.h"
 #include "report/report.h"

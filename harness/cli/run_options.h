@@ -1,6 +1,6 @@
 /* What `poolbench run` was asked, and the plan that follows from it. */
-#ifndef HARNESS_MEASURE_RUN_OPTIONS_H
-#define HARNESS_MEASURE_RUN_OPTIONS_H
+#ifndef HARNESS_CLI_RUN_OPTIONS_H
+#define HARNESS_CLI_RUN_OPTIONS_H
 
 #include "measure/results.h"
 #include "measure/selection.h"
