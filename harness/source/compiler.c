@@ -1,10 +1,13 @@
 #include "source/compiler.h"
 
 #include "source/cache.h"
+#include "source/shortage.h"
 #include "support/error.h"
 #include "support/paths.h"
 
 #include <poolbench/base.h>
+
+#include <sys/wait.h>
 
 typedef struct compile_job {
     const compiler *cc;
@@ -22,7 +25,7 @@ void words_add(GStrvBuilder *words, const char *const *more)
 }
 
 /* Runs `program`, `flags` and `last` as one command. If it fails, the error has `failure` and the
- * command's own words. */
+ * command's own words, which are in English so that a shortage can be told from a mistake. */
 static gboolean run_tool(const char *folder, const char *const *program, const char *const *flags,
                          const char *const *last, exit_status status, const char *failure,
                          char **output, GError **error)
@@ -35,12 +38,18 @@ static gboolean run_tool(const char *folder, const char *const *program, const c
     g_autofree char *complaint = NULL;
     g_autoptr(GError) cause = NULL;
     GSpawnFlags how = G_SPAWN_SEARCH_PATH | (output ? 0 : G_SPAWN_STDOUT_TO_DEV_NULL);
+    g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "LC_ALL", "C", TRUE);
     int ending;
-    if (!g_spawn_sync(folder, argv, NULL, how, NULL, NULL, output, &complaint, &ending, &cause))
+    if (!g_spawn_sync(folder, argv, environment, how, NULL, NULL, output, &complaint, &ending,
+                      &cause))
         return fail(error, EXIT_UNCHECKED, "cannot run %s: %s", argv[0], cause->message);
     if (g_spawn_check_wait_status(ending, NULL))
         return TRUE;
     g_autofree char *text = g_utf8_make_valid(g_strchomp(complaint), -1);
+    const char *shortage =
+        WIFSIGNALED(ending) ? g_strsignal(WTERMSIG(ending)) : shortage_behind(text);
+    if (shortage)
+        return fail(error, EXIT_UNCHECKED, "%s could not finish: %s\n%s", argv[0], shortage, text);
     return fail(error, status, "%s:\n%s", failure, text);
 }
 
@@ -231,11 +240,13 @@ char *compiler_isolate(const compiler *cc, const char *const *objects, const cha
     if (cache_holds(entry))
         return g_steal_pointer(&entry);
     g_autoptr(cache_scratch) draft = cache_draft(error);
-    gboolean merged = draft &&
-                      run_compiler(cc, objects, WORDS("-r", "-nostdlib", "-Wl,-d", "-o", draft),
-                                   EXIT_BAD_INPUT, "the pool does not link", error) &&
-                      run_tool(NULL, WORDS("objcopy"), WORDS("-G", symbol), WORDS(draft),
-                               EXIT_UNCHECKED, "objcopy failed", NULL, error) &&
-                      cache_keep(draft, entry, error);
+    gboolean merged =
+        draft &&
+        run_compiler(cc, objects,
+                     WORDS("-r", "-nostdlib", "-Wl,-d,--force-group-allocation", "-o", draft),
+                     EXIT_BAD_INPUT, "the pool does not link", error) &&
+        run_tool(NULL, WORDS("objcopy"), WORDS("-G", symbol), WORDS(draft), EXIT_UNCHECKED,
+                 "objcopy failed", NULL, error) &&
+        cache_keep(draft, entry, error);
     return merged ? g_steal_pointer(&entry) : NULL;
 }

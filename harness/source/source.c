@@ -6,11 +6,13 @@
 
 #include <poolbench/backend.h>
 
+#define CXX_SUFFIXES "cc|cpp|cxx|C"
+
 void source_options_add(source_options *options, GOptionContext *context)
 {
     const GOptionEntry entries[] = {
         {"source", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->files,
-         "A C file of your own pool or its adapter; repeatable", "FILE"},
+         "A C or C++ file of your own pool or its adapter; repeatable", "FILE"},
         {"cflags", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->cflags,
          "Flags for compiling those files", "FLAGS"},
         {"ldflags", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->ldflags, "Flags for linking them",
@@ -69,12 +71,12 @@ static gboolean check_file(const char *name, const char *path, GError **error)
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
         return fail(error, EXIT_BAD_INPUT, "--source %s: %s", name,
                     g_file_test(path, G_FILE_TEST_EXISTS) ? "not a file" : "no such file");
-    if (g_regex_match_simple("\\.(c|h|i|cc|cpp|cxx|C|hpp|S|s)\\z", path, G_REGEX_RAW, 0))
+    if (g_regex_match_simple("\\.(c|h|i|hpp|S|s|" CXX_SUFFIXES ")\\z", path, G_REGEX_RAW, 0))
         return TRUE;
-    return fail(
-        error, EXIT_BAD_INPUT,
-        "--source %s: expected a C file, ending in .c; objects and libraries go in --ldflags",
-        name);
+    return fail(error, EXIT_BAD_INPUT,
+                "--source %s: expected a name that ends in .c or .cpp; objects and libraries go in "
+                "--ldflags",
+                name);
 }
 
 static char **find_files(char **names, const char *folder, GError **error)
@@ -112,6 +114,14 @@ void source_free(source_pool *pool)
     g_free(pool);
 }
 
+gboolean source_has_cxx(const source_pool *pool)
+{
+    for (char **file = pool->files; *file; file++)
+        if (g_regex_match_simple("\\.(" CXX_SUFFIXES ")\\z", *file, G_REGEX_RAW, 0))
+            return TRUE;
+    return FALSE;
+}
+
 char **source_compile(const source_pool *pool, const char *const *defaults,
                       const char *const *overrides, GError **error)
 {
@@ -127,6 +137,13 @@ char **source_compile(const source_pool *pool, const char *const *defaults,
     g_auto(GStrv) flags = g_strv_builder_end(words);
     return compiler_compile(pool->cc, COMPILE_USERS, (const char *const *)pool->files,
                             (const char *const *)flags, error);
+}
+
+char **source_listings(const source_pool *pool, GError **error)
+{
+    return source_compile(pool, WORDS("-O1"),
+                          WORDS("-w", "-g0", "-fno-sanitize=all", "-fsanitize=thread", "-S"),
+                          error);
 }
 
 char **source_objects(const source_pool *pool, const char *const *defaults,
@@ -166,20 +183,23 @@ char **source_link_flags(const source_pool *pool)
     for (char **flag = pool->cflags; *flag; flag++)
         if (g_regex_match_simple("^(-fopenmp|-l|--coverage)", *flag, G_REGEX_RAW, 0))
             g_strv_builder_add(words, *flag);
-    words_add(words, (const char *const *)pool->ldflags);
+    /* These shape the user's own program, and ours must stay dynamic and keep its symbols. */
+    for (char **flag = pool->ldflags; *flag; flag++)
+        if (!g_strv_contains(WORDS("-s", "-Wl,-s", "-static", "-static-pie", "-shared"), *flag))
+            g_strv_builder_add(words, *flag);
     add_run_paths(words, pool);
     return g_strv_builder_end(words);
 }
 
 /* A missing function is a link error, except for the library's, which the host program has. */
-static char **plugin_link_flags(const char *const *objects, GError **error)
+static char **plugin_link_flags(const source_pool *pool, const char *const *objects, GError **error)
 {
     g_autoptr(symbols) names = symbols_read(objects, error);
     if (!names)
         return NULL;
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     words_add(words, WORDS("-shared", "-pthread", "-Wl,-Bsymbolic,-z,defs,--as-needed", "-lm",
-                           "-latomic"));
+                           "-latomic", source_has_cxx(pool) ? "-lstdc++" : NULL));
     g_auto(GStrv) ours = symbols_starting(names->imported, "pb_");
     for (char **name = ours; *name; name++) {
         g_autofree char *flag = g_strconcat("-Wl,--ignore-unresolved-symbol=", *name, NULL);
@@ -195,7 +215,8 @@ char *source_build_plugin(const source_options *options, const char *folder, GEr
         return NULL;
     g_auto(GStrv) objects = source_objects(pool, WORDS("-O2", "-g"),
                                            WORDS("-fPIC", "-fno-semantic-interposition"), error);
-    g_auto(GStrv) flags = objects ? plugin_link_flags((const char *const *)objects, error) : NULL;
+    g_auto(GStrv) flags =
+        objects ? plugin_link_flags(pool, (const char *const *)objects, error) : NULL;
     if (!flags)
         return NULL;
     g_auto(GStrv) users_flags = source_link_flags(pool);

@@ -43,10 +43,16 @@ source_pool *source_open(const source_options *options, const char *folder, GErr
 void source_free(source_pool *pool);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(source_pool, source_free)
 
+gboolean source_has_cxx(const source_pool *pool);
+
 /* Compiles the files with `defaults`, then the user's flags, then `overrides`, which has -c or -S.
  * Returns the outputs. */
 char **source_compile(const source_pool *pool, const char *const *defaults,
                       const char *const *overrides, GError **error);
+
+/* The files as instrumented assembly, where each atomic operation is a call that names its order.
+ */
+char **source_listings(const source_pool *pool, GError **error);
 
 /* source_compile with -c. Fails unless the objects define a descriptor. */
 char **source_objects(const source_pool *pool, const char *const *defaults,

@@ -39,6 +39,11 @@ static gboolean is_in(gpointer name, gpointer unused, gpointer set)
     return g_hash_table_contains(set, name);
 }
 
+gboolean symbols_meet(GHashTable *set, GHashTable *other)
+{
+    return g_hash_table_find(set, is_in, other) != NULL;
+}
+
 symbols *symbols_read(const char *const *objects, GError **error)
 {
     g_autoptr(symbols) names = g_new(symbols, 1);

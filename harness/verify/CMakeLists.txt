@@ -13,10 +13,10 @@ string(REGEX MATCH "libnettle\\.so[.0-9]+" nettle_soname "${nettle_header}")
 target_compile_definitions(harness PRIVATE WORKLOADS_LIBRARY="${nettle_soname}")
 
 # The children's sources are shipped, and compiled for each engine by the user's compiler.
-set(folders child scenarios threads stress tsan fences workloads)
+set(folders child scenarios threads stress tsan fences workloads cxx)
 list(TRANSFORM folders APPEND /*.[ch] OUTPUT_VARIABLE patterns)
-poolbench_runtime_files(runtime-verify src/verify ${CMAKE_CURRENT_SOURCE_DIR} protocol.h records.h
-                        scenario.h ${patterns})
+poolbench_runtime_files(runtime-verify src/verify ${CMAKE_CURRENT_SOURCE_DIR} c11_status.h
+                        protocol.h records.h scenario.h ${patterns})
 poolbench_runtime_files(runtime-child-protocol src/support ${PROJECT_SOURCE_DIR}/harness/support
                         child_protocol.h)
 poolbench_runtime_files(runtime-skeleton . ${CMAKE_CURRENT_SOURCE_DIR} skeleton.c)

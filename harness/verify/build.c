@@ -88,13 +88,15 @@ static void add_debug_flags(GStrvBuilder *flags, const compiler *cc)
         g_strv_builder_add(flags, "-gdwarf-aranges");
 }
 
-static char **instrument_flags(const engine *chosen, const compiler *cc)
+static char **instrument_flags(const engine *chosen, const source_pool *source)
 {
+    const compiler *cc = source->cc;
     g_autoptr(GStrvBuilder) flags = g_strv_builder_new();
     add_debug_flags(flags, cc);
     words_add(flags, WORDS("-w", "-fno-sanitize=all"));
     words_add(flags, chosen->instrument);
     words_add(flags, cc->is_clang ? chosen->instrument_clang : chosen->instrument_gcc);
+    words_add(flags, WORDS(source_has_cxx(source) ? "-fexceptions" : NULL));
     if (chosen->prelude) {
         g_autofree char *prelude = shipped(chosen->prelude);
         words_add(flags, WORDS("-include", prelude));
@@ -109,7 +111,7 @@ static char **add_ours(parts *made, char **files, gboolean instrumented, const c
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     g_auto(GStrv) common = library_flags(mirror);
     g_strv_builder_addv(words, (const char **)common);
-    words_add(words, WORDS("-c", "-O1"));
+    words_add(words, WORDS("-xc", "-c", "-O1"));
     if (instrumented)
         g_strv_builder_addv(words, (const char **)made->instrument);
     else
@@ -198,6 +200,21 @@ static gboolean add_scenarios(parts *made, GError **error)
             add_matching(made, workloads, "/kit/needs\\.c$", FALSE, TRUE, error));
 }
 
+/* libstdc++ is linked statically, so that its calls into libc are wrapped as the pool's are. */
+static gboolean add_cxx_support(parts *made, GStrvBuilder *engine_objects, GError **error)
+{
+    if (!source_has_cxx(made->source))
+        return TRUE;
+    g_auto(GStrv) files =
+        files_in(WORDS(engine_has_sanitizer(made->engine) ? NULL : "verify/cxx"), "", TRUE);
+    g_auto(GStrv) objects = add_ours(made, files, TRUE, NULL, error);
+    words_add(engine_objects, (const char *const *)objects);
+    /* This name draws in __cxa_throw too, in the place of a sanitizer's, which needs the shared
+     * one. */
+    words_add(made->objects, WORDS("-Wl,-u,__cxa_rethrow", "-l:libstdc++.a"));
+    return objects != NULL;
+}
+
 /* Returns the symbols of the engine's own code. */
 static symbols *add_engine(parts *made, GError **error)
 {
@@ -209,7 +226,7 @@ static symbols *add_engine(parts *made, GError **error)
     g_auto(GStrv) folders = g_strv_builder_end(words);
     g_auto(GStrv) files = files_in((const char *const *)folders, "", TRUE);
     g_auto(GStrv) objects = add_ours(made, files, FALSE, NULL, error);
-    if (!objects)
+    if (!objects || !add_cxx_support(made, words, error))
         return NULL;
     g_autofree char *library = chosen->library ? runtime_path(chosen->library) : NULL;
     words_add(made->objects, WORDS(library));
@@ -250,8 +267,8 @@ static gboolean link_parts(parts *made, build *built, const symbols *own, GError
                       (const char *const *)users_flags, &cause);
     if (built->program)
         return TRUE;
-    if (made->pool && !g_regex_match_simple("cannot find \\S*([at]san|clang_rt)", cause->message,
-                                            G_REGEX_RAW, 0)) {
+    if (!g_regex_match_simple("cannot find \\S*([at]san|clang_rt)", cause->message, G_REGEX_RAW,
+                              0)) {
         g_propagate_error(error, g_steal_pointer(&cause));
         return FALSE;
     }
@@ -266,8 +283,7 @@ build *build_engine(const engine *chosen, const source_pool *source, const libra
     g_autoptr(build) built = g_new0(build, 1);
     built->engine = chosen;
     built->own_files = g_strdupv(source->files);
-    g_auto(parts) made = {chosen, source, instrument_flags(chosen, source->cc),
-                          g_strv_builder_new()};
+    g_auto(parts) made = {chosen, source, instrument_flags(chosen, source), g_strv_builder_new()};
     if ((*source->files && !add_users_pool(&made, error)) ||
         !add_library(&made, built, edit, error) || !add_scenarios(&made, error))
         return NULL;
@@ -292,12 +308,6 @@ void build_free(build *built)
 
 gboolean is_in_shared_core(const char *file) { return strstr(file, "/src/pools/core/") != NULL; }
 
-static gboolean is_in(gpointer name, gpointer unused, gpointer set)
-{
-    (void)unused;
-    return g_hash_table_contains(set, name);
-}
-
 char **build_files_behind(const build *built, const char *symbol, GError **error)
 {
     g_autoptr(GPtrArray) objects = g_ptr_array_new_with_free_func((GDestroyNotify)symbols_free);
@@ -315,7 +325,7 @@ char **build_files_behind(const build *built, const char *symbol, GError **error
         const symbols *names = objects->pdata[i];
         /* The library's front leads to every design. */
         gboolean is_front = g_str_has_suffix(built->library_files[i], "/core/pool.c");
-        if (taken[i] || is_front || !g_hash_table_find(names->defined, is_in, wanted))
+        if (taken[i] || is_front || !symbols_meet(names->defined, wanted))
             continue;
         taken[i] = TRUE;
         g_strv_builder_add(files, built->library_files[i]);

@@ -1,5 +1,6 @@
 #include "verify/checker.h"
 
+#include "source/shortage.h"
 #include "support/clock.h"
 #include "verify/records.h"
 
@@ -128,9 +129,19 @@ static check *run_stage(const stage *work, const char *mode, GError **error)
     return g_steal_pointer(&done);
 }
 
+static char *explain_missed_canary(const check *done)
+{
+    if (!done->unchecked)
+        return g_strdup("the sanitizer did not report a deliberate fault");
+    if (memory_is_capped())
+        return g_strdup("the sanitizer cannot start, since it reserves terabytes of address space "
+                        "and memory is capped by `ulimit -v` or `ulimit -d`");
+    return g_strconcat("the sanitizer cannot start: ", done->unchecked, NULL);
+}
+
 gboolean prove_sanitizer(build *built, GError **error)
 {
-    if (built->unchecked || !built->engine->sanitizer_options)
+    if (built->unchecked || !engine_has_sanitizer(built->engine))
         return TRUE;
     g_autoptr(pool_facts) facts = pool_facts_new();
     target any = {*built->own_files ? POOL_OWN : POOL_BUILT_IN, (char *)pb_design_at(0)->name,
@@ -140,9 +151,7 @@ gboolean prove_sanitizer(build *built, GError **error)
     if (!done)
         return FALSE;
     if (!done->found || done->found->kind == FINDING_CRASH || !done->found->steps->len)
-        built->unchecked =
-            g_strdup_printf("the sanitizer did not report a deliberate fault%s%s",
-                            done->unchecked ? "; " : "", done->unchecked ? done->unchecked : "");
+        built->unchecked = explain_missed_canary(done);
     return TRUE;
 }
 
@@ -300,7 +309,8 @@ gboolean debug_target(const target *pool, const check_settings *settings, GError
     words_add(words, WORDS("gdb", "-q", "-ex", "run", "--args"));
     g_strv_builder_addv(words, (const char **)child);
     g_auto(GStrv) argv = g_strv_builder_end(words);
-    if (built->engine->sanitizer_options)
+    fix_addresses();
+    if (engine_has_sanitizer(built->engine))
         putenv(g_strconcat(built->engine->sanitizer_options, ":abort_on_error=1", NULL));
     execvp(argv[0], argv);
     return fail(error, EXIT_UNCHECKED, "cannot run gdb: %s", g_strerror(errno));

@@ -14,7 +14,7 @@ typedef struct engine {
     const char *const *instrument_gcc, *const *instrument_clang; /* may be NULL */
 
     /* The engine itself, with main: folders of runtime/src whose *.c are compiled with "-std=c11
-     * -D_GNU_SOURCE -O2 -g -fno-omit-frame-pointer" and runtime/src on the include path. */
+     * -D_GNU_SOURCE -O1 -g -fno-omit-frame-pointer" and runtime/src on the include path. */
     const char *const *folders;
 
     /* Optional. A shared library in runtime/ that the child is linked with, by its path. Its
@@ -42,6 +42,8 @@ typedef struct engine {
     /* Optional. "NAME=value" for the child, which must then prove that its sanitizer reports. */
     const char *sanitizer_options;
 } engine;
+
+static inline bool engine_has_sanitizer(const engine *chosen) { return chosen->sanitizer_options; }
 
 extern const engine stress_engine, tsan_engine, explore_engine;
 

@@ -8,9 +8,6 @@
 #include <ftw.h>
 #include <stdio.h>
 
-/* Instrumented, the code shows every ordering, even one that is free on this processor. */
-#define LISTING_FLAGS WORDS("-w", "-g0", "-fno-sanitize=all", "-fsanitize=thread", "-S")
-
 struct mirror {
     char *root; /* each copy is at its original's absolute path under it */
     gboolean is_design;
@@ -106,8 +103,13 @@ mirror *mirror_new(const target *pool, const source_pool *source, GError **error
     copy->units = copy->is_design
                       ? build_files_behind(pool->builds->pdata[0], pool->facts->symbol, error)
                       : g_strdupv(source->files);
-    if (!copy->units || !(copy->root = g_dir_make_tmp("poolbench-XXXXXX", error)))
+    if (!copy->units)
         return NULL;
+    g_autoptr(GError) cause = NULL;
+    if (!(copy->root = g_dir_make_tmp("poolbench-XXXXXX", &cause))) {
+        fail(error, EXIT_UNCHECKED, "cannot copy the pool to TMPDIR: %s", cause->message);
+        return NULL;
+    }
     g_auto(GStrv) cflags = copy->is_design ? library_flags(NULL) : g_strdupv(source->cflags);
     copy->cflags = mirror_cflags(copy, cflags);
     g_auto(GStrv) listings =
@@ -154,8 +156,8 @@ static char *const *affected_units(const mirror *copy)
 static char *digest_code(const mirror *copy, GError **error)
 {
     g_auto(GStrv) units = copy_paths(copy, affected_units(copy));
-    g_auto(GStrv) listings = source_compile(&(source_pool){copy->source->cc, units, copy->cflags},
-                                            WORDS("-O1"), LISTING_FLAGS, error);
+    g_auto(GStrv) listings =
+        source_listings(&(source_pool){copy->source->cc, units, copy->cflags}, error);
     g_autoptr(GChecksum) digest = cache_key_new();
     for (char **listing = listings; listing && *listing; listing++)
         if (!cache_key_add_file(digest, *listing, error))

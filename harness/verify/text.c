@@ -52,7 +52,7 @@ static void add_story(GString *text, const char *title, const GPtrArray *story, 
 char *fault_text(const pool_result *result, const check *failed)
 {
     const fault *found = failed->found;
-    gboolean is_exact = !failed->engine->sanitizer_options;
+    gboolean is_exact = !engine_has_sanitizer(failed->engine);
     GString *text = g_string_new("");
     g_autofree char *label = pool_label(result->name, failed->options);
     g_string_append_printf(text, "FINDING in %s: %s, found by %s in scenario %s\n", label,

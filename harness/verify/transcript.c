@@ -182,11 +182,15 @@ static void read_records(reading *now, const GString *report)
     }
 }
 
-/* The last lines before `end`, or NULL if there are none. */
+/* The last lines before `end`, or NULL if there are none. A sanitizer's bare addresses are left
+ * out, or they would crowd out its reason for giving up. */
 static char *last_lines(const char *start, const char *end)
 {
     const char *from = MAX(start, end - 2000);
-    g_autofree char *text = g_strstrip(g_strndup(from, (size_t)(end - from)));
+    g_autoptr(GRegex) frame =
+        g_regex_new("^#\\d+ 0x\\w+\\n", G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+    g_autofree char *text =
+        g_strstrip(g_regex_replace_literal(frame, from, end - from, 0, "", 0, NULL));
     g_auto(GStrv) lines = g_strsplit(text, "\n", 0);
     guint count = g_strv_length(lines);
     for (char **line = lines; *line; line++) {

@@ -6,9 +6,8 @@
 /* What the compiler, the linker and libc's static part supply, and our own library. */
 #define TOOLCHAIN_SYMBOLS                                                                          \
     "^(pb_|__(tsan|sanitizer|stack_chk|cpu|start|stop|gcov)_|__[a-z]+[sdtx][cif][0-9]?$|_Unwind_|" \
-    "(_GLOBAL_OFFSET_TABLE_|__dso_handle|__atomic_is_lock_free|__gcc_personality_v0|atexit|at_"    \
-    "quick_exit|"                                                                                  \
-    "_*pthread_atfork)$)"
+    "(_GLOBAL_OFFSET_TABLE_|__dso_handle|__atomic_is_lock_free|__gcc_personality_v0|"              \
+    "atexit|at_quick_exit|_*pthread_atfork)$)"
 
 /* At the start of a statement, on x86-64 and on AArch64. */
 #define UNSEEN_INSTRUCTION                                                                         \
@@ -16,10 +15,12 @@
     "(lock|[mls]fence|xchg[bwlq]?(?=[^;\\n]*[(\\[])|syscall|dmb|dsb|svc|ld[a]?xr[bh]?|"            \
     "st[l]?xr[bh]?|ldar[bh]?|stlr[bh]?|(?:cas|swp|ldadd)a?l?[bh]?)(?=[\\s;/]|$)"
 
-static gboolean is_in_libc(const char *name)
+/* The part of libstdc++ that a C++ pool uses is linked in, so an engine sees its calls. */
+static gboolean is_in_standard_library(const char *name, gboolean has_cxx)
 {
     gboolean found = FALSE;
-    for (const char *const *file = WORDS(LIBC_SO, LIBM_SO); *file && !found; file++) {
+    for (const char *const *file = WORDS(LIBC_SO, LIBM_SO, has_cxx ? "libstdc++.so.6" : NULL);
+         *file && !found; file++) {
         void *library = dlopen(*file, RTLD_LAZY);
         found = library && dlsym(library, name);
         if (library)
@@ -28,16 +29,27 @@ static gboolean is_in_libc(const char *name)
     return found;
 }
 
-static char *find_unseen_call(const engine *chosen, const symbols *pool, const symbols *own)
+static gboolean is_unmodelled(const engine *chosen, const char *name, gboolean has_cxx)
+{
+    /* These would have to run the destructors on the thread's stack. */
+    if (has_cxx && !engine_has_sanitizer(chosen) &&
+        g_strv_contains(WORDS("pthread_exit", "pthread_cancel", "thrd_exit"), name))
+        return TRUE;
+    return g_str_equal(name, "dlopen") || (chosen->cannot_model && chosen->cannot_model(name));
+}
+
+static char *find_unseen_call(const engine *chosen, const symbols *pool, const symbols *own,
+                              gboolean has_cxx)
 {
     g_auto(GStrv) names = symbols_starting(pool->imported, "");
     for (char **name = names; *name; name++) {
         g_autofree char *wrapper = g_strconcat("__wrap_", *name, NULL);
-        if (g_str_equal(*name, "dlopen") || (chosen->cannot_model && chosen->cannot_model(*name)))
+        if (is_unmodelled(chosen, *name, has_cxx))
             return g_strdup_printf("the pool calls %s, which this engine does not model", *name);
         if (!g_hash_table_contains(own->defined, *name) &&
             !g_hash_table_contains(own->defined, wrapper) &&
-            !g_regex_match_simple(TOOLCHAIN_SYMBOLS, *name, G_REGEX_RAW, 0) && !is_in_libc(*name))
+            !g_regex_match_simple(TOOLCHAIN_SYMBOLS, *name, G_REGEX_RAW, 0) &&
+            !is_in_standard_library(*name, has_cxx))
             return g_strdup_printf(
                 "the pool uses %s from a prebuilt library, whose synchronisation "
                 "this engine cannot see; give its C files with --source",
@@ -80,9 +92,7 @@ static gboolean find_in_assembly(const source_pool *source, char **cause, GError
             return TRUE;
         }
     }
-    g_auto(GStrv) listings =
-        source_compile(source, WORDS("-O1"),
-                       WORDS("-w", "-g0", "-fno-sanitize=all", "-fsanitize=thread", "-S"), error);
+    g_auto(GStrv) listings = source_listings(source, error);
     for (size_t i = 0; listings && listings[i] && !*cause; i++) {
         g_autofree char *text = NULL;
         if (!g_file_get_contents(listings[i], &text, NULL, error))
@@ -100,6 +110,6 @@ gboolean find_unseen_synchronisation(const engine *chosen, const source_pool *so
                                      const symbols *pool, const symbols *own, char **cause,
                                      GError **error)
 {
-    *cause = find_unseen_call(chosen, pool, own);
+    *cause = find_unseen_call(chosen, pool, own, source_has_cxx(source));
     return *cause || find_in_assembly(source, cause, error);
 }

@@ -4,9 +4,9 @@
 #define HARNESS_EXPLORE_CALLS_WAIT_H
 
 #include "explore/core/timeline.h"
+#include "verify/c11_status.h"
 
 #include <errno.h>
-#include <threads.h>
 
 typedef struct time_limit {
     bool only_try;
@@ -50,20 +50,6 @@ static inline int with_errno(int error)
     if (error)
         errno = error;
     return error ? -1 : 0;
-}
-
-static inline int as_c11_status(int error)
-{
-    switch (error) {
-    case 0:
-        return thrd_success;
-    case EBUSY:
-        return thrd_busy;
-    case ETIMEDOUT:
-        return thrd_timedout;
-    default:
-        return thrd_error;
-    }
 }
 
 #endif

@@ -2,6 +2,14 @@
 
 from support import CommandTest, read_json
 
+QUICK = ["--scenarios", "create_destroy,exactly_once,wait_idle"]
+WAKE_WORKER = "    pthread_cond_signal(&pool->has_work);\n"
+
+
+def in_create(statement):
+    """The edit that makes the skeleton run `statement` before it creates its pool."""
+    return "{ return my_pool_new(", f"{{ {statement} return my_pool_new("
+
 
 class VerifyTest(CommandTest):
     def skeleton(self, *edits, name="pool.c"):

@@ -5,18 +5,11 @@ import subprocess
 import unittest
 import xml.etree.ElementTree as xml
 
-from checking import VerifyTest
+from checking import QUICK, WAKE_WORKER, VerifyTest, in_create
 from corpus import specimen
-from support import read_json
+from support import SOURCE, read_json
 
-QUICK = ["--scenarios", "create_destroy,exactly_once,wait_idle"]
-WAKE_WORKER = "    pthread_cond_signal(&pool->has_work);\n"
 STARTS_ADAPTER = "/* ---- The adapter ---- */"
-IN_CREATE = "{ return my_pool_new("
-
-
-def in_create(statement):
-    return IN_CREATE, f"{{ {statement} return my_pool_new("
 
 
 class SourceTest(VerifyTest):
@@ -88,9 +81,32 @@ class SourceTest(VerifyTest):
             with self.subTest(word):
                 self.assert_refused(["verify", "--engines", "explore", *arguments], word)
 
-    def test_no_compiler_is_no_pass(self):
-        done = self.poolbench("verify", "--cc", "no-such-compiler", status=3)
-        self.assertIn("no-such-compiler", done.stderr)
+    def test_link_flags_for_the_users_own_program_do_no_harm(self):
+        arguments = ["--source", self.skeleton(), "--engines", "explore", *QUICK]
+        self.verify(*arguments, "--ldflags=-s -static")
+
+    def test_calls_that_take_a_clock_order_threads(self):
+        far = "CLOCK_MONOTONIC, &(struct timespec){1L << 31}"
+        counts = f"""static pthread_rwlock_t lock = PTHREAD_RWLOCK_INITIALIZER;
+            static volatile int count;
+            if (!pthread_rwlock_clockwrlock(&lock, {far})) count++, pthread_rwlock_unlock(&lock);
+            if (!pthread_rwlock_clockrdlock(&lock, {far})) (void)count, pthread_rwlock_unlock(&lock);
+        """
+        source = self.skeleton(
+            ("pthread_join(pool->threads[i], NULL", f"pthread_clockjoin_np(pool->threads[i], NULL, {far}"),
+            ("my_pool *pool = arg;", f"my_pool *pool = arg; {counts}"),
+        )
+        self.verify("--source", source, "--cflags=-D_GNU_SOURCE", "--engines", "tsan", *QUICK)
+
+    def test_a_cxx_pool(self):
+        source = ["--source", SOURCE / "harness/tests/verify/cxx_pool.cpp"]
+        scenarios = ["--scenarios", "exactly_once,many_producers,thread_failure,allocation_failure"]
+        self.verify(*source, *scenarios, schedules=40)
+        explore = ["--engines", "explore"]
+        self.verify(*source, *explore, schedules=1000)
+        found = self.finding(*source, *explore, "--cflags=-DSTOPS_OUTSIDE_LOCK")
+        self.assertEqual(found["kind"], "deadlock")
+        self.assertIn("cxx", self.poolbench("list", *source).stdout)
 
     def test_a_sanitizer_that_misses_the_canary_is_no_pass(self):
         blind = self.write("cc", '#!/bin/sh\ncase "$*" in *" -c "*payload.c*)\n'

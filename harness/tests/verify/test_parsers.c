@@ -1,4 +1,5 @@
 #include "source/cache.h"
+#include "source/shortage.h"
 #include "tests/verify/parsers.h"
 
 #include <glib/gstdio.h>
@@ -89,6 +90,33 @@ static void a_silent_child_is_no_pass(void **state)
     }
 }
 
+static void a_sanitizer_that_gives_up_is_quoted_without_its_addresses(void **state)
+{
+    (void)state;
+    g_autoptr(check) done = read_child(RUNNING, "AddressSanitizer: CHECK failed: the reason\n"
+                                                "#0 0x1\n#1 0x2\n#2 0x3\n#3 0x4\n#4 0x5\n#5 0x6\n");
+    assert_non_null(strstr(done->unchecked, "the reason"));
+}
+
+static void a_shortage_is_told_from_a_compile_error(void **state)
+{
+    (void)state;
+    const char *const complaints[][2] = {
+        {"a.c:1:1: fatal error: error writing to /t/c.s: No space left on device\n", "room"},
+        {"a.s: Fatal error: can't write 8 bytes to a.o: 'Disk quota exceeded'", "room"},
+        {"cc: fatal error: cannot execute 'cc1': vfork: Resource temporarily unavailable", "limit"},
+        {"clang: error: unable to make temporary file: Read-only file system", "TMPDIR"},
+        {"cc1: out of memory allocating 65536 bytes after a total of 1 bytes", "memory"},
+        {"cc: fatal error: Killed signal terminated program cc1", "memory"},
+        {"cc: fatal error: cannot execute 'as': execvp: No such file or directory", "missing"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(complaints); i++)
+        assert_non_null(strstr(shortage_behind(complaints[i][0]), complaints[i][1]));
+    assert_null(shortage_behind("a.c:1:10: fatal error: b.h: No such file or directory\n"
+                                "a.c:2:10: fatal error: c.h: Permission denied\n"
+                                "    3 | puts(\"pool: out of memory\")\n"
+                                "fail: puts(\"a: No space left on device\")\n"));
+}
+
 static void parsers_survive_mixed_fragments(void **state)
 {
     (void)state;
@@ -141,6 +169,8 @@ int main(void)
         cmocka_unit_test(mutants_are_one_step_weaker),
         cmocka_unit_test(only_instructions_count_as_unseen),
         cmocka_unit_test(a_silent_child_is_no_pass),
+        cmocka_unit_test(a_sanitizer_that_gives_up_is_quoted_without_its_addresses),
+        cmocka_unit_test(a_shortage_is_told_from_a_compile_error),
         cmocka_unit_test(parsers_survive_mixed_fragments),
         cmocka_unit_test(the_cache_drops_its_oldest_entries),
     };

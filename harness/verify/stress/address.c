@@ -25,6 +25,18 @@ const sanitizer the_sanitizer = {.offers = NEEDS_FORK,
                                  .touch = __asan_load1,
                                  .is_allocated = is_allocated};
 
+int __interceptor_pthread_create(pthread_t *, const pthread_attr_t *, void *(*)(void *), void *);
+
+/* A prebuilt library's calls pass the wrappers by, but arrive here. */
+int pthread_create(pthread_t *newthread, const pthread_attr_t *attr, void *(*start_routine)(void *),
+                   void *arg)
+{
+    int error = __interceptor_pthread_create(newthread, attr, start_routine, arg);
+    if (error == EAGAIN)
+        lack_threads();
+    return error;
+}
+
 /* A thread that starts or ends holds locks of the sanitizer's, which a child would inherit. */
 static void let_threads_settle(void)
 {

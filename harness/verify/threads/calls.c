@@ -67,9 +67,6 @@ WRAP_WAIT(int, pthread_barrier_wait, (pthread_barrier_t *b), (b), b, "a barrier"
 WRAP_WAIT(int, sem_wait, (sem_t *s), (s), s, "a semaphore", false)
 WRAP_WAIT(int, sem_timedwait, (sem_t *s, const struct timespec *until), (s, until), s,
           "a semaphore, with a time limit", true)
-WRAP_WAIT(int, pthread_cond_clockwait,
-          (pthread_cond_t *c, pthread_mutex_t *m, clockid_t id, const struct timespec *until),
-          (c, m, id, until), c, "a condition, with a time limit", true)
 /* A descriptor may be a timer. */
 WRAP_WAIT(ssize_t, read, (int fd, void *to, size_t size), (fd, to, size), NULL, "input", true)
 WRAP_WAIT(int, poll, (struct pollfd *fds, nfds_t count, int ms), (fds, count, ms), NULL, "input",
@@ -124,19 +121,28 @@ static bool shorten(struct timespec *until)
     return false;
 }
 
-WRAP(int, pthread_cond_timedwait,
-     (pthread_cond_t * condition, pthread_mutex_t *mutex, const struct timespec *until))
-{
-    SHOW_CALLER();
-    call_was_reached(CALLER);
-    before_using(condition);
-    struct timespec limit = *until;
-    bool is_shortened = limit.tv_nsec < 1000000000 && shorten(&limit);
-    wait_begins("a condition, with a time limit", true, HERE);
-    int error = __real_pthread_cond_timedwait(condition, mutex, &limit);
-    wait_is_over();
-    return is_shortened && error == ETIMEDOUT ? 0 : error;
-}
+#define WRAP_TIMED_WAIT(name, parameters, arguments)                                               \
+    WRAP(int, name, parameters)                                                                    \
+    {                                                                                              \
+        SHOW_CALLER();                                                                             \
+        call_was_reached(CALLER);                                                                  \
+        before_using(c);                                                                           \
+        struct timespec limit = *until;                                                            \
+        bool is_shortened = limit.tv_nsec < 1000000000 && shorten(&limit);                         \
+        wait_begins("a condition, with a time limit", true, HERE);                                 \
+        int error = __real_##name arguments;                                                       \
+        wait_is_over();                                                                            \
+        return is_shortened && error == ETIMEDOUT ? 0 : error;                                     \
+    }
+
+/* clang-format off */
+WRAP_TIMED_WAIT(pthread_cond_timedwait,
+                (pthread_cond_t *c, pthread_mutex_t *m, const struct timespec *until),
+                (c, m, &limit))
+WRAP_TIMED_WAIT(pthread_cond_clockwait,
+                (pthread_cond_t *c, pthread_mutex_t *m, clockid_t id, const struct timespec *until),
+                (c, m, id, &limit))
+/* clang-format on */
 
 WRAP(int, pthread_cond_destroy, (pthread_cond_t * condition))
 {
@@ -214,6 +220,27 @@ WRAP(int, pthread_mutex_clocklock,
 {
     struct timespec wall = by_wall_clock(clock, until);
     return pthread_mutex_timedlock(mutex, &wall);
+}
+
+WRAP(int, pthread_rwlock_clockrdlock,
+     (pthread_rwlock_t * lock, clockid_t clock, const struct timespec *until))
+{
+    struct timespec wall = by_wall_clock(clock, until);
+    return pthread_rwlock_timedrdlock(lock, &wall);
+}
+
+WRAP(int, pthread_rwlock_clockwrlock,
+     (pthread_rwlock_t * lock, clockid_t clock, const struct timespec *until))
+{
+    struct timespec wall = by_wall_clock(clock, until);
+    return pthread_rwlock_timedwrlock(lock, &wall);
+}
+
+WRAP(int, pthread_clockjoin_np,
+     (pthread_t handle, void **result, clockid_t clock, const struct timespec *until))
+{
+    struct timespec wall = by_wall_clock(clock, until);
+    return pthread_timedjoin_np(handle, result, &wall);
 }
 
 WRAP(int, sem_clockwait, (sem_t * semaphore, clockid_t clock, const struct timespec *until))

@@ -122,7 +122,7 @@ static void *start_member(void *arg)
 
 int __real_pthread_create(pthread_t *, const pthread_attr_t *, void *(*)(void *), void *);
 
-static _Noreturn void lack_threads(void)
+void lack_threads(void)
 {
     protocol_unchecked("a thread could not be started; is there a limit on threads or memory?");
 }

@@ -11,7 +11,6 @@
 #include <time.h>
 
 #define LONGEST_RUN_MS 500
-#define SPARE_MS 15000 /* past the budget, for the first run of each scenario */
 
 static const protocol_request *request;
 static const scenario *_Atomic scene;
@@ -126,13 +125,8 @@ static void search(void)
 {
     uint64_t spent[PROTOCOL_MAX_SCENARIOS] = {0};
     uint64_t seeds = request->seed, start = microseconds_now(), runs = 0;
-    for (size_t i = request->part; i < request->scenario_count; i += request->parts, runs++) {
-        if (request->time_ms && microseconds_now() - start > (request->time_ms + SPARE_MS) * 1000) {
-            protocol_remark("The pool is so slow that the budget ended before every scenario ran.");
-            return;
-        }
+    for (size_t i = request->part; i < request->scenario_count; i += request->parts, runs++)
         spent[i] = run_once(request->scenarios[i], random_next(&seeds), 0);
-    }
     for (; may_go_on(runs, start); runs++) {
         size_t next = 0;
         for (size_t i = 0; i < request->scenario_count; i++) {

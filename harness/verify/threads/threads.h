@@ -115,6 +115,9 @@ extern const char crew_awaited_ends[]; /* what it waits for meanwhile */
 /* A thread of the engine's own, with a large stack. */
 pthread_t start_bystander(void *(*body)(void *), void *arg);
 
+/* Could not check: the machine refused a thread, which says nothing of the pool. */
+_Noreturn void lack_threads(void);
+
 extern atomic_bool in_forked_child;
 
 /* ---- hooks.c ---- */
