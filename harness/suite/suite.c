@@ -9,7 +9,6 @@
 #include "support/terminal.h"
 
 #include <math.h>
-#include <stdio.h>
 
 const char *suite_verdict_text(suite_verdict verdict)
 {
@@ -97,11 +96,11 @@ void suite_print(const results *run)
         print_error(error);
         return;
     }
-    putchar('\n');
+    g_print("\n");
     print_wrapped(0, "%s: %s", outcome->name, outcome->question);
     for (unsigned i = 0; i < outcome->findings->len; i++) {
         const suite_finding *found = outcome->findings->pdata[i];
-        putchar('\n');
+        g_print("\n");
         print_wrapped(2, "%s: %s", suite_verdict_text(found->verdict), found->claim);
         for (char **sentence = found->evidence; *sentence; sentence++)
             print_wrapped(4, "%s", *sentence);

@@ -100,7 +100,6 @@ static void set_up(workload_run *run)
     size_t count = (size_t)(scheduled_count(values) + values[BACKLOG].real);
     self->loop = (open_loop){.tasks = workload_allocate(run, count, sizeof(open_task)),
                              .count = count,
-                             .arrivals = count,
                              .serve = serve,
                              .context = self,
                              .payload_bytes = (size_t)values[PAYLOAD].integer};

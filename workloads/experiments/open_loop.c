@@ -1,6 +1,7 @@
 #include "experiments/open_loop.h"
 
 #include "kit/clock.h"
+#include "kit/submit.h"
 #include "kit/tally.h"
 
 #include <limits.h>
@@ -79,29 +80,21 @@ static pb_status submit(open_loop *loop, open_task *task)
                           (pb_submit_options){.priority = task->priority});
 }
 
-static bool is_want_of_room(pb_status status)
+static void offer(open_loop *loop, open_task *task)
 {
-    return status == PB_REJECTED || status == PB_TIMED_OUT || status == PB_NO_MEMORY ||
-           status == PB_NO_THREAD;
-}
-
-void open_loop_offer(open_loop *loop, size_t index)
-{
-    open_task *task = &loop->tasks[index];
     task->offered = true;
     task->offered_ns = open_loop_now_ns(loop);
 
-    bool was_offering = offering;
     offering = true;
     pb_status status = submit(loop, task);
-    offering = was_offering;
+    offering = false;
     if (status == PB_OK)
         return;
 
     task->refused = true;
     free(task->payload);
     task->payload = NULL;
-    if (!is_want_of_room(status)) /* relaxed, pairing with nothing: read once the pool is idle */
+    if (!submit_is_shortage(status)) /* relaxed, pairing with nothing: read once the pool is idle */
         atomic_store_explicit(&loop->fault, status, memory_order_relaxed);
 }
 
@@ -113,11 +106,11 @@ void open_loop_run(open_loop *loop, pb_pool *pool)
 
     loop->pool = pool;
     loop->origin_ns = clock_now_ns();
-    for (size_t i = 0; i < loop->arrivals; i++) {
+    for (size_t i = 0; i < loop->count; i++) {
         int64_t due_ns = loop->tasks[i].due_ns;
         if (open_loop_now_ns(loop) < due_ns)
             clock_sleep_until(loop->origin_ns + due_ns);
-        open_loop_offer(loop, i);
+        offer(loop, &loop->tasks[i]);
     }
     prctl(PR_SET_TIMERSLACK, (unsigned long)slack_ns);
     pb_wait_idle(pool);

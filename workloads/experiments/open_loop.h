@@ -33,11 +33,8 @@ typedef struct open_task {
 } open_task;
 
 struct open_loop {
-    open_task *tasks;
+    open_task *tasks; /* in order of due time */
     size_t count;
-    /* The generator offers the first `arrivals` tasks, which are in order of due time. It leaves
-     * the rest to `serve`, which may offer them as children. */
-    size_t arrivals;
     void (*serve)(open_loop *loop, size_t index); /* the work of a task */
     void *context;
     size_t payload_bytes; /* the memory that a task holds from its offer to its end */
@@ -54,13 +51,10 @@ pb_config open_loop_config(const workload_run *run);
 
 void open_loop_reset(open_loop *loop);
 
-/* Offers the arrivals from this thread, which sleeps between them, and waits for idle. */
+/* Offers the tasks from this thread, which sleeps between them, and waits for idle. */
 void open_loop_run(open_loop *loop, pb_pool *pool);
 
 int64_t open_loop_now_ns(const open_loop *loop);
-
-/* For `serve`: offers a child at once. Set its due time first. */
-void open_loop_offer(open_loop *loop, size_t index);
 
 /* Finds the answer wrong unless each offered task ran, was refused or was dropped by a pool that
  * may drop, exactly once. The tasks and the result are those that ran. Adds the names below. */

@@ -11,8 +11,7 @@ enum { YIELDS_BEFORE_SLEEP = 64, RETRY_SLEEP_NS = 50000 };
 static _Atomic(uint64_t) refusals;
 static atomic_int fault;
 
-/* Whether a sound pool that is not shut down may give this status. */
-static bool is_shortage(pb_status status)
+bool submit_is_shortage(pb_status status)
 {
     return status == PB_REJECTED || status == PB_TIMED_OUT || status == PB_NO_MEMORY ||
            status == PB_NO_THREAD;
@@ -20,14 +19,14 @@ static bool is_shortage(pb_status status)
 
 static void note_if_fault(pb_status status)
 {
-    if (status != PB_OK && !is_shortage(status))
+    if (status != PB_OK && !submit_is_shortage(status))
         atomic_store_explicit(&fault, (int)status, memory_order_relaxed);
 }
 
 void submit_retry(pb_pool *pool, pb_task_fn fn, void *arg, pb_status refusal)
 {
     atomic_fetch_add_explicit(&refusals, 1, memory_order_relaxed);
-    for (uint64_t tries = 0; is_shortage(refusal); tries++) {
+    for (uint64_t tries = 0; submit_is_shortage(refusal); tries++) {
         if (tries < YIELDS_BEFORE_SLEEP)
             sched_yield();
         else

@@ -5,6 +5,9 @@
 
 #include <poolbench/pool.h>
 
+/* Whether a sound pool that is not shut down may refuse a task with this status. */
+bool submit_is_shortage(pb_status status);
+
 __attribute__((cold)) void submit_retry(pb_pool *pool, pb_task_fn fn, void *arg, pb_status refusal);
 __attribute__((cold)) void submit_run_here(pb_task_fn fn, void *arg, pb_status refusal);
 

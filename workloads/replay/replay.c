@@ -152,7 +152,6 @@ static void set_up(workload_run *run)
     self->job_starts = workload_allocate(run, jobs, sizeof *self->job_starts);
     self->loop = (open_loop){.tasks = workload_allocate(run, jobs, sizeof(open_task)),
                              .count = jobs,
-                             .arrivals = jobs,
                              .serve = serve_job,
                              .context = self};
     /* The workers inherit this. By default each block would last 50 us too long. */
