@@ -1,7 +1,7 @@
 #include "compare/output.h"
 
-#include "report/escape.h"
 #include "report/report.h"
+#include "support/escape.h"
 #include "support/format.h"
 #include "support/table.h"
 #include "support/terminal.h"

@@ -1,6 +1,6 @@
 #include "measure/spreadsheet.h"
 
-#include "report/escape.h"
+#include "support/escape.h"
 
 #include <csv.h>
 #include <inttypes.h>

@@ -8,7 +8,7 @@ target_sources(
           section_comparison.c section_run.c section_timelines.c section_trend.c section_verification.c
           section_workloads.c survey.c svg.c
           # Text and files
-          chrome_trace.c escape.c file_names.c names.c quantity.c)
+          chrome_trace.c file_names.c names.c quantity.c)
 
 poolbench_runtime_files(chart-scripts charts ${PROJECT_SOURCE_DIR}/scripts/charts *.gp)
 poolbench_runtime_files(page-files page ${CMAKE_CURRENT_SOURCE_DIR}/page *.css *.js)

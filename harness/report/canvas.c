@@ -1,8 +1,8 @@
 #include "report/canvas.h"
 
 #include "measure/status.h"
-#include "report/escape.h"
 #include "report/quantity.h"
+#include "support/escape.h"
 
 #include <math.h>
 

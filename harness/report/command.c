@@ -59,9 +59,10 @@ static gboolean parse_request(request *self, int argc, char **argv, GError **err
         {NULL}};
     g_autoptr(GOptionContext) context = g_option_context_new("DIR...");
     g_option_context_set_summary(
-        context, "Writes report.html and charts/ from the results of run, verify and compare.\n"
-                 "Shards are merged, an unfinished run shows what it has, and several runs give a "
-                 "trend.");
+        context,
+        "Writes report.html and charts/ from the results of run, verify, compare and advise.\n"
+        "Shards are merged, an unfinished run shows what it has, and several runs give a "
+        "trend.");
     g_option_context_set_description(
         context, "Examples:\n"
                  "  poolbench report results/monday --formats png,pdf\n"
@@ -146,6 +147,8 @@ static gboolean report(const request *asked, bool *complete, GError **error)
         return FALSE;
     const char *wanted = asked->out || folders[1] ? asked->out : folders[0];
     g_autofree char *folder = output_folder(wanted, "report", error);
+    if (!folder && !asked->out)
+        g_prefix_error(error, "give --out DIR to write the report elsewhere: ");
     if (!folder || !lock_folder(folder, error) || !contents_add_checks(stored, folder, error))
         return FALSE;
     if (stored->runs->len == 1 && !save_run(stored->runs->pdata[0], folders, folder, error))

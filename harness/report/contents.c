@@ -16,7 +16,7 @@ static gboolean add_stored(json_t *array, const char *folder, const char *name,
     g_autoptr(json_t) stored = read_json(folder, name, error);
     if (!stored)
         return FALSE;
-    double version = number_field(stored, version_key);
+    double version = number_member(stored, version_key);
     if (isnan(version))
         return fail(error, EXIT_BAD_INPUT, "%s/%s has no format version, so it is not poolbench's",
                     folder, name);

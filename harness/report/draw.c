@@ -2,6 +2,7 @@
 
 #include "report/canvas.h"
 #include "report/file_names.h"
+#include "report/svg.h"
 #include "support/child.h"
 #include "support/files.h"
 #include "support/paths.h"
@@ -16,10 +17,17 @@
 
 typedef struct format {
     const char *extension;
-    const char *trailer; /* gnuplot does not notice a full disk, so look for the end of the file */
+    /* Gnuplot exits 0 when it could not write a file to its end, so we look for that end. */
+    const char *trailer;
+    const char *other_cause; /* than a full disk */
 } format;
 
-static const format formats[] = {{"svg", "</svg>"}, {"png", "IEND"}, {"pdf", "%%EOF"}};
+static const format formats[] = {
+    {"svg", "</svg>", ""},
+    {"png", "IEND\xae\x42\x60\x82", ""},
+    {"pdf", "%%EOF",
+     ", or does no installed font have one of its letters"}, /* as with cairo 1.18.6 */
+};
 
 void drawing_free(drawing *self)
 {
@@ -62,26 +70,47 @@ static bool shows_any(const chart *from, const names *series)
     return false;
 }
 
+static char *picture_path(const char *folder, const char *name, const format *kind)
+{
+    return g_strdup_printf("%s/%s.%s", folder, name, kind->extension);
+}
+
+/* A picture of the earlier source would pass for one of the new, so it goes. */
+static gboolean write_source(const char *folder, const char *name, const char *ending,
+                             const char *text, GError **error)
+{
+    g_autofree char *file = g_strconcat(name, ending, NULL);
+    g_autofree char *path = g_build_filename(folder, file, NULL), *earlier = NULL;
+    if (g_file_get_contents(path, &earlier, NULL, NULL) && g_str_equal(earlier, text))
+        return TRUE;
+    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
+        g_autofree char *picture = picture_path(folder, name, &formats[i]);
+        g_unlink(picture);
+    }
+    return write_file(folder, file, text, -1, error);
+}
+
 static gboolean write_sources(const chart *from, names *looks, const char *folder, const char *name,
                               GError **error)
 {
     g_autoptr(GString) script = g_string_new(NULL), data = g_string_new(NULL);
     canvas_render(from, looks, name, script, data);
-    g_autofree char *script_name = g_strconcat(name, ".gp", NULL);
-    g_autofree char *data_name = g_strconcat(name, ".dat", NULL);
-    return write_file(folder, data_name, data->str, -1, error) &&
-           write_file(folder, script_name, script->str, -1, error);
+    return write_source(folder, name, ".dat", data->str, error) &&
+           write_source(folder, name, ".gp", script->str, error);
 }
 
 /* One gnuplot draws them all, since it takes longer to start than to draw. Returns its problem. */
 static char *run_gnuplot(const GPtrArray *chart_names, const char *folder, const format *kind,
                          const char *suffix)
 {
+    g_autofree char *program = g_find_program_in_path("gnuplot");
+    if (!program)
+        return g_strdup("gnuplot was not found. Install gnuplot (on Debian, gnuplot-nox)");
     g_autoptr(GString) input = g_string_new(NULL);
     g_string_printf(input, "format = '%s'\nsuffix = '%s'\n", kind->extension, suffix);
     for (guint i = 0; i < chart_names->len; i++)
         g_string_append_printf(input, "load '%s.gp'\n", (char *)chart_names->pdata[i]);
-    child_spec spec = {.argv = (const char *const[]){"gnuplot", "--default-settings", NULL},
+    child_spec spec = {.argv = (const char *const[]){program, "--default-settings", NULL},
                        .environment = (const char *const[]){"LC_ALL=C", NULL},
                        .directory = folder,
                        .input = input->str,
@@ -89,41 +118,50 @@ static char *run_gnuplot(const GPtrArray *chart_names, const char *folder, const
     g_autoptr(GError) error = NULL;
     g_autoptr(child_result) result = child_run(&spec, &error);
     if (!result)
-        return g_strdup_printf("%s. Install gnuplot (on Debian, gnuplot-nox)", error->message);
+        return g_strdup_printf("gnuplot could not be started: %s", error->message);
     if (child_succeeded(result))
         return NULL;
     g_autofree char *end = child_end_text(result);
     return g_strdup_printf("gnuplot %s: %s", end, g_strstrip(result->err->str));
 }
 
-/* Gives a finished file its real name, and returns its contents. */
-static char *collect(const char *folder, const char *name, const format *kind, const char *suffix)
+static bool is_whole(const char *contents, size_t size, const format *kind)
 {
-    g_autofree char *path = g_strdup_printf("%s/%s.%s", folder, name, kind->extension);
-    g_autofree char *draft = g_strconcat(path, suffix, NULL), *contents = NULL;
-    gsize size = 0;
-    if (g_file_get_contents(draft, &contents, &size, NULL) && size > TRAILER_BYTES &&
-        memmem(contents + size - TRAILER_BYTES, TRAILER_BYTES, kind->trailer,
-               strlen(kind->trailer)) &&
-        g_rename(draft, path) == 0)
-        return g_steal_pointer(&contents);
-    g_unlink(draft);
-    return NULL;
+    return size > TRAILER_BYTES && memmem(contents + size - TRAILER_BYTES, TRAILER_BYTES,
+                                          kind->trailer, strlen(kind->trailer));
 }
 
-static void draw_format(drawing *self, const char *folder, const format *kind)
+/* Gives a finished picture its real name, and removes any other. */
+static bool collect(drawing *self, const GPtrArray *charts, guint index, const char *folder,
+                    const format *kind, const char *suffix)
+{
+    g_autofree char *path = picture_path(folder, self->names->pdata[index], kind);
+    g_autofree char *draft = g_strconcat(path, suffix, NULL), *contents = NULL;
+    gsize size = 0;
+    bool whole =
+        g_file_get_contents(draft, &contents, &size, NULL) && is_whole(contents, size, kind);
+    if (whole && kind == formats) {
+        g_autofree char *prefix = g_strdup_printf("c%u-", index);
+        const chart *shown = charts->pdata[index];
+        self->svgs->pdata[index] = svg_for_page(contents, prefix, shown->spec.title);
+        whole = self->svgs->pdata[index] != NULL;
+    }
+    if (whole && g_rename(draft, path) == 0)
+        return true;
+    g_unlink(draft);
+    return false;
+}
+
+static void draw_format(drawing *self, const GPtrArray *charts, const char *folder,
+                        const format *kind)
 {
     g_autofree char *suffix = g_strdup_printf(".%d.part", getpid());
     self->problem = run_gnuplot(self->names, folder, kind, suffix);
-    for (guint i = 0; i < self->names->len; i++) {
-        const char *name = self->names->pdata[i];
-        g_autofree char *contents = collect(folder, name, kind, suffix);
-        if (!contents && !self->problem)
-            self->problem = g_strdup_printf("gnuplot did not finish %s.%s. Is the disk full?", name,
-                                            kind->extension);
-        if (kind == formats)
-            self->svgs->pdata[i] = g_steal_pointer(&contents);
-    }
+    for (guint i = 0; i < self->names->len; i++)
+        if (!collect(self, charts, i, folder, kind, suffix) && !self->problem)
+            self->problem =
+                g_strdup_printf("gnuplot did not finish %s.%s. Is the disk full%s?",
+                                (char *)self->names->pdata[i], kind->extension, kind->other_cause);
 }
 
 drawing *draw_charts(const GPtrArray *charts, names *looks, const char *folder,
@@ -151,6 +189,6 @@ drawing *draw_charts(const GPtrArray *charts, names *looks, const char *folder,
     bool wanted[] = {true, options->png, options->pdf};
     for (size_t i = 0; i < G_N_ELEMENTS(formats) && !self->problem; i++)
         if (wanted[i])
-            draw_format(self, into, &formats[i]);
+            draw_format(self, charts, into, &formats[i]);
     return g_steal_pointer(&self);
 }

@@ -15,8 +15,9 @@ typedef struct draw_options {
 
 typedef struct drawing {
     GPtrArray *names; /* of each chart's files, without the extension */
-    GPtrArray *svgs;  /* each chart's SVG, or NULL where it was not drawn */
-    char *problem;    /* why some were not, or NULL */
+    GPtrArray
+        *svgs;     /* each chart's SVG as an element for the page, or NULL where it was not drawn */
+    char *problem; /* why some were not, or NULL */
 } drawing;
 
 void drawing_free(drawing *self);

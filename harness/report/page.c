@@ -1,7 +1,6 @@
 #include "report/page.h"
 
 #include "report/quantity.h"
-#include "report/svg.h"
 #include "support/files.h"
 #include "support/paths.h"
 #include "support/terminal.h"
@@ -160,9 +159,7 @@ void page_table_end(page *self) { page_html(self, "\n</tbody></table></div>\n");
 static void add_figure(GString *out, const page *self, const drawing *drawn, guint index)
 {
     const chart_spec *spec = &((const chart *)self->charts->pdata[index])->spec;
-    const char *name = drawn->names->pdata[index], *raw = drawn->svgs->pdata[index];
-    g_autofree char *prefix = g_strdup_printf("c%u-", index);
-    g_autofree char *svg = raw ? svg_for_page(raw, prefix, spec->title, NULL) : NULL;
+    const char *name = drawn->names->pdata[index], *svg = drawn->svgs->pdata[index];
     add_html(out, "<figure id=\"chart-%s\">", name);
     if (svg)
         g_string_append_printf(out, "<div>%s</div><figcaption>charts/%s.svg</figcaption>", svg,

@@ -1,7 +1,6 @@
 #include "report/findings.h"
 #include "report/sections.h"
-
-#define MOST_SHARDS 100000
+#include "support/arguments.h"
 
 static tone status_tone(const char *status)
 {
@@ -12,7 +11,7 @@ static tone status_tone(const char *status)
 
 static double shard_field(const json_t *verification, const char *key)
 {
-    return number_field(json_object_get(verification, "shard"), key);
+    return number_member(json_object_get(verification, "shard"), key);
 }
 
 /* "2/3" for each shard that no stored file is. */
@@ -55,9 +54,9 @@ static void add_verdicts(page *out, const json_t *pools, bool whole)
         const json_t *pool;
         size_t i;
         json_array_foreach (pools, i, pool)
-            if (status_tone(text_field(pool, "status")) == kind &&
-                names_add(judged, text_field(pool, "pool")))
-                g_ptr_array_add(listed, (char *)text_field(pool, "pool"));
+            if (status_tone(text_member(pool, "status")) == kind &&
+                names_add(judged, text_member(pool, "pool")))
+                g_ptr_array_add(listed, (char *)text_member(pool, "pool"));
         g_autofree char *list = join_words(listed);
         if (listed->len > 0 && kind == TONE_WARNING)
             page_finding(out, kind, "Could not be checked in full",
@@ -74,12 +73,12 @@ static void add_faults(page *out, const json_t *pool)
     const json_t *fault;
     size_t i;
     json_array_foreach (json_object_get(pool, "findings"), i, fault) {
-        g_autofree char *topic = g_strdup_printf("%s has a fault: %s", text_field(pool, "pool"),
-                                                 text_field(fault, "kind"));
+        g_autofree char *topic = g_strdup_printf("%s has a fault: %s", text_member(pool, "pool"),
+                                                 text_member(fault, "kind"));
         page_finding(out, TONE_BAD, topic, "%s (found by %s, in the scenario %s)",
-                     text_field(fault, "message"), text_field(fault, "engine"),
-                     text_field(fault, "scenario"));
-        page_html(out, "<h3>%s</h3>\n<pre>%s</pre>\n", topic, text_field(fault, "text"));
+                     text_member(fault, "message"), text_member(fault, "engine"),
+                     text_member(fault, "scenario"));
+        page_html(out, "<h3>%s</h3>\n<pre>%s</pre>\n", topic, text_member(fault, "text"));
     }
 }
 
@@ -89,14 +88,15 @@ static void add_checks(page *out, const json_t *pool)
     size_t i;
     json_array_foreach (json_object_get(pool, "checks"), i, check) {
         page_row(out);
-        page_text_cell(out, TONE_PLAIN, text_field(pool, "pool"));
-        page_text_cell(out, TONE_PLAIN, text_field(check, "options"));
-        page_text_cell(out, TONE_PLAIN, text_field(check, "engine"));
-        page_text_cell(out, status_tone(text_field(check, "status")), text_field(check, "status"));
+        page_text_cell(out, TONE_PLAIN, text_member(pool, "pool"));
+        page_text_cell(out, TONE_PLAIN, text_member(check, "options"));
+        page_text_cell(out, TONE_PLAIN, text_member(check, "engine"));
+        page_text_cell(out, status_tone(text_member(check, "status")),
+                       text_member(check, "status"));
         page_number_cell(out, (double)json_array_size(json_object_get(check, "scenarios")),
                          CHART_NUMBER);
-        page_number_cell(out, number_field(check, "schedules"), CHART_NUMBER);
-        page_number_cell(out, 1e9 * number_field(check, "seconds"), CHART_NANOSECONDS);
+        page_number_cell(out, number_member(check, "schedules"), CHART_NUMBER);
+        page_number_cell(out, 1e9 * number_member(check, "seconds"), CHART_NANOSECONDS);
     }
 }
 
@@ -105,10 +105,10 @@ static void add_causes(page *out, const json_t *pool)
     const json_t *check;
     size_t i;
     json_array_foreach (json_object_get(pool, "checks"), i, check)
-        if (*text_field(check, "cause"))
+        if (*text_member(check, "cause"))
             page_html(out, "<h3>%s could not check %s</h3>\n<pre>%s</pre>\n",
-                      text_field(check, "engine"), text_field(pool, "pool"),
-                      text_field(check, "cause"));
+                      text_member(check, "engine"), text_member(pool, "pool"),
+                      text_member(check, "cause"));
 }
 
 static void add_gaps(page *out, const json_t *pool)
@@ -120,10 +120,10 @@ static void add_gaps(page *out, const json_t *pool)
         return;
     page_html(out,
               "<details><summary>Not covered in %s: %zu item%s</summary><dl class=\"reasons\">\n",
-              text_field(pool, "pool"), gaps, plural((double)gaps));
+              text_member(pool, "pool"), gaps, plural((double)gaps));
     json_array_foreach (skipped, i, item)
-        page_html(out, "<dt>%s</dt><dd>%s</dd>\n", text_field(item, "name"),
-                  text_field(item, "reason"));
+        page_html(out, "<dt>%s</dt><dd>%s</dd>\n", text_member(item, "name"),
+                  text_member(item, "reason"));
     json_array_foreach (unreached, i, item)
         if (json_is_string(item))
             page_html(out, "<dt>%s</dt><dd>never reached</dd>\n", json_string_value(item));
@@ -157,5 +157,5 @@ void present_verification(page *out, const json_t *verifications)
     for_each_pool(out, pools, add_gaps);
     page_html(out, "<p>To repeat it:</p>\n");
     for (size_t i = 0; i < json_array_size(verifications); i++)
-        page_html(out, "<pre>%s</pre>\n", text_field(json_array_get(verifications, i), "command"));
+        page_html(out, "<pre>%s</pre>\n", text_member(json_array_get(verifications, i), "command"));
 }

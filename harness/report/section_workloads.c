@@ -7,14 +7,8 @@
 #define HEAT_MAP_COLUMNS 10
 #define MOST_HEAT_MAPS 4 /* worker counts; beyond that, only the featured ones */
 
-#define THROUGHPUT_AXIS                                                                            \
-    {                                                                                              \
-        "tasks a second", CHART_NUMBER                                                             \
-    }
-#define CPU_AXIS                                                                                   \
-    {                                                                                              \
-        "CPU time a task, all threads together", CHART_NANOSECONDS                                 \
-    }
+static const chart_axis throughput_axis = {"tasks a second", CHART_NUMBER};
+static const chart_axis cpu_axis = {"CPU time a task, all threads together", CHART_NANOSECONDS};
 
 /* The least coverage, since a few samples cannot reach the usual one. */
 static char *interval_text(const contest *among)
@@ -45,7 +39,7 @@ static void add_throughput(page *out, const contest *among)
 {
     chart *bars = start_chart(out, among,
                               (chart_spec){CHART_BARS, "throughput", "Throughput",
-                                           "Higher is better.", .value = THROUGHPUT_AXIS});
+                                           "Higher is better.", .value = throughput_axis});
     for (guint i = 0; i < among->cells->len; i++) {
         const cell *next = among->cells->pdata[i];
         chart_point point = cell_point(next, "tasks_per_second");
@@ -59,11 +53,11 @@ static void add_cpu_cost(page *out, const contest *among)
 {
     chart *bars = start_chart(
         out, among,
-        (chart_spec){CHART_BARS, "cpu-cost", "CPU cost", "Lower is better.", .value = CPU_AXIS});
+        (chart_spec){CHART_BARS, "cpu-cost", "CPU cost", "Lower is better.", .value = cpu_axis});
     chart *scatter =
         start_chart(out, among,
                     (chart_spec){CHART_SCATTER, "trade-off", "Throughput against CPU cost",
-                                 "Top left is best.", CPU_AXIS, THROUGHPUT_AXIS});
+                                 "Top left is best.", cpu_axis, throughput_axis});
     for (guint i = 0; i < among->cells->len; i++) {
         chart_point cost = cell_point(among->cells->pdata[i], "cpu_ns_per_task");
         chart_point speed = cell_point(among->cells->pdata[i], "tasks_per_second");
@@ -81,7 +75,7 @@ static void add_scaling(page *out, const workload_contests *group)
                           last->workers > 16 * first->workers ? CHART_LOG : CHART_LINEAR};
     chart *lines = start_chart(out, group->featured,
                                (chart_spec){CHART_LINES, "scaling", "Throughput against workers",
-                                            NULL, workers, THROUGHPUT_AXIS});
+                                            NULL, workers, throughput_axis});
     for (guint i = 0; i < group->contests->len; i++) {
         const contest *among = group->contests->pdata[i];
         for (guint j = 0; j < among->planned->len; j++) {
@@ -99,7 +93,8 @@ static void add_scaling(page *out, const workload_contests *group)
     }
     if (last->oversubscribed) {
         unsigned cpus = ((cell *)last->cells->pdata[0])->machine->usable_cpus;
-        g_autofree char *label = g_strdup_printf("oversubscribed (%u CPU%s)", cpus, plural(cpus));
+        g_autofree char *label =
+            g_strdup_printf("oversubscribed: past the %u CPU%s", cpus, plural(cpus));
         chart_add_guide(lines, CHART_BEYOND_X, cpus, label);
     }
 }
@@ -190,6 +185,23 @@ static int by_most_workers(const void *a, const void *b)
     return (left->workers < right->workers) - (left->workers > right->workers);
 }
 
+/* Or the charts would seem to contradict the findings. */
+static void explain_baseline(page *out, const GPtrArray *contests)
+{
+    for (guint i = 0; i < contests->len; i++) {
+        const contest *among = contests->pdata[i];
+        const cell *fastest = among->cells->pdata[0];
+        if (among->scored > 0 && fastest != contest_leader(among)) {
+            page_html(out,
+                      "<p class=\"muted\">%s is the serial baseline: it runs each task in the "
+                      "caller, with no threads. The charts and the table rank it with the pools, "
+                      "and the findings set it apart.</p>\n",
+                      fastest->pool->label);
+            return;
+        }
+    }
+}
+
 static void present_overview(page *out, const GPtrArray *survey, guint shown)
 {
     g_autoptr(GPtrArray) contests = g_ptr_array_new();
@@ -202,6 +214,7 @@ static void present_overview(page *out, const GPtrArray *survey, guint shown)
     }
     g_ptr_array_sort(contests, by_most_workers);
     page_section(out, "Overview");
+    explain_baseline(out, contests);
     for (guint from = 0, to = 0; from < contests->len; from = to) {
         while (to < contests->len && !by_most_workers(&contests->pdata[from], &contests->pdata[to]))
             to++;

@@ -32,14 +32,8 @@ void present_comparison(page *out, const json_t *comparison);
 /* From advice.json. */
 void present_advice(page *out, const json_t *advice);
 
-/* Stored files may lack any field, so these never fail: "" and NaN stand for what is absent. */
-static inline const char *text_field(const json_t *object, const char *key)
-{
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "";
-}
-
-static inline double number_field(const json_t *object, const char *key)
+/* Stored files may lack any field: NaN stands for a number that is absent. */
+static inline double number_member(const json_t *object, const char *key)
 {
     const json_t *value = json_object_get(object, key);
     return json_is_number(value) ? json_number_value(value) : NAN;

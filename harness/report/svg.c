@@ -1,6 +1,6 @@
 #include "report/svg.h"
 
-#include "report/escape.h"
+#include "support/escape.h"
 
 #include <stdbool.h>
 
@@ -85,12 +85,12 @@ static void copy_text(GMarkupParseContext *context, const char *text, gsize leng
     g_string_append(self->out, escaped);
 }
 
-char *svg_for_page(const char *svg, const char *prefix, const char *label, GError **error)
+char *svg_for_page(const char *svg, const char *prefix, const char *label)
 {
     static const GMarkupParser parser = {start_element, end_element, copy_text};
     copier self = {g_string_new(NULL), prefix, label};
     g_autoptr(GMarkupParseContext) context = g_markup_parse_context_new(&parser, 0, &self, NULL);
-    bool parsed = g_markup_parse_context_parse(context, svg, -1, error) &&
-                  g_markup_parse_context_end_parse(context, error);
+    bool parsed = g_markup_parse_context_parse(context, svg, -1, NULL) &&
+                  g_markup_parse_context_end_parse(context, NULL);
     return g_string_free(self.out, !parsed);
 }

@@ -3,6 +3,7 @@ target_sources(
   PRIVATE arguments.c
           child.c
           error.c
+          escape.c
           files.c
           format.c
           interrupt.c

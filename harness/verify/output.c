@@ -1,6 +1,6 @@
 #include "verify/output.h"
 
-#include "report/escape.h"
+#include "support/escape.h"
 #include "verify/text.h"
 
 static json_t *texts_to_json(char *const *texts, guint count)

@@ -8,8 +8,10 @@ import socket
 import subprocess
 import tempfile
 
+# Its sandbox cannot start as root, or without user namespaces. It opens only our own pages, offline.
 FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
-    --disable-component-update --disable-sync --disable-breakpad --remote-debugging-pipe""".split()
+    --disable-component-update --disable-sync --disable-breakpad --remote-debugging-pipe
+    --no-sandbox""".split()
 PATIENCE = 240  # seconds
 
 
@@ -22,8 +24,7 @@ class Browser:
             raise RuntimeError("this test needs chromium on PATH")
         self.profile = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         flags = [*FLAGS, f"--user-data-dir={self.profile.name}"]
-        if os.geteuid() == 0:
-            flags.append("--no-sandbox")
+        self.log = tempfile.TemporaryFile()
         self.channel, theirs = socket.socketpair()
         self.channel.settimeout(PATIENCE)
         with theirs:
@@ -32,7 +33,7 @@ class Browser:
                 ["sh", "-c", 'exec "$@" 3<&0 4>&0 </dev/null', "sh", program, *flags],
                 stdin=theirs,
                 stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
+                stderr=self.log,
                 start_new_session=True,
             )
         self.unread, self.session, self.calls = b"", None, 0
@@ -53,13 +54,18 @@ class Browser:
         os.killpg(self.process.pid, signal.SIGKILL)
         self.process.wait()
         self.channel.close()
+        self.log.close()
         self.profile.cleanup()
 
     def receive(self):
         while b"\0" not in self.unread:
-            more = self.channel.recv(1 << 20)
+            try:
+                more = self.channel.recv(1 << 20)
+            except ConnectionResetError:
+                more = b""
             if not more:
-                raise RuntimeError("chromium ended")
+                self.log.seek(0)
+                raise RuntimeError("chromium ended: " + self.log.read().decode(errors="replace"))
             self.unread += more
         text, self.unread = self.unread.split(b"\0", 1)
         message = json.loads(text)

@@ -1,7 +1,7 @@
 /* Escaping, axes and the data files of charts. */
 #include "report/canvas.h"
-#include "report/escape.h"
 #include "report/file_names.h"
+#include "support/escape.h"
 
 #include <math.h>
 
@@ -21,7 +21,8 @@ static void text_stays_text(void **state)
     assert_text(escape_spreadsheet("=1+1"), "'=1+1");
     assert_text(escape_spreadsheet("a=1"), "a=1");
     assert_text(escape_spreadsheet(""), "");
-    assert_text(escape_gnuplot("`a`\"\n@b\\"), "\"\\0140a\\0140\\0042 \\0100b\\0134\"");
+    assert_text(escape_gnuplot("`a`\"\n@b\\"), "\"\\140a\\140\\042 \\100b\\134\"");
+    assert_text(escape_gnuplot("#12a3"), "\"\\043\\061\\062a3\"");
 }
 
 static void file_names_are_safe_and_distinct(void **state)

@@ -2,7 +2,9 @@
 
 import html
 import json
+import os
 import re
+import shutil
 import subprocess
 import unittest
 import xml.etree.ElementTree as ElementTree
@@ -68,6 +70,30 @@ class ReportTest(CommandTest):
         failed = self.poolbench("report", "run", "--style", "mine", status=3)
         self.assertIn("nonsense", failed.stderr)
         self.assertEqual(list(run.rglob("*.part")), [])
+
+    def test_a_picture_that_is_cut_short_never_passes(self):
+        self.make_up("run", 1, 1, 1)
+        spoilers = [("pdf", "truncate -s 15"), ("png", "truncate -s -2"), ("svg", "sed -i '/<.defs>/d'")]
+        for kind, spoil in spoilers:
+            with self.subTest(kind):
+                script = f"""#!/bin/sh
+                    '{shutil.which("gnuplot")}' "$@"
+                    for file in cpu-*.{kind}.*; do [ ! -e "$file" ] || {spoil} "$file"; done"""
+                self.write("bin/gnuplot", script).chmod(0o755)
+                path = {"PATH": f"{self.folder}/bin:{os.environ['PATH']}"}
+                done = self.poolbench("report", "run", "--out", kind, "--formats", kind, env=path, status=3)
+                self.assertRegex(done.stderr, rf"did not finish cpu-\S+\.{kind}")
+                self.assertEqual(list(self.folder.glob(f"{kind}/charts/cpu-*.{kind}*")), [])
+                self.assertTrue(list(self.folder.glob(f"{kind}/charts/throughput-*.{kind}")))
+
+    def test_no_picture_outlives_its_data(self):
+        self.make_up("two", 2, 1, 1)
+        self.make_up("three", 3, 1, 1)
+        self.poolbench("report", "two", "--out", "out", "--formats", "pdf")
+        self.poolbench("report", "two", "--out", "out")
+        self.assertTrue(list(self.folder.glob("out/charts/*.pdf")))
+        self.poolbench("report", "three", "--out", "out")
+        self.assertEqual(list(self.folder.glob("out/charts/*.pdf")), [])
 
     def test_a_missing_gnuplot_loses_nothing(self):
         no_programs = {"PATH": str(self.folder)}

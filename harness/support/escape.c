@@ -1,8 +1,10 @@
-#include "report/escape.h"
+#include "support/escape.h"
 
 #include <glib.h>
 #include <stdbool.h>
 #include <string.h>
+
+#define WORD_JOINER "\u2060"
 
 /* Valid UTF-8, with a space for each control character that is not in `kept`. */
 static char *printable(const char *text, const char *kept)
@@ -41,21 +43,22 @@ char *escape_spreadsheet(const char *text)
 }
 
 /* Gnuplot expands backquotes and @macros before it parses a line, and that pass does not know the
- * escapes of strings. Octal escapes hide every such character from it. After a 0 it reads three
- * more digits, so a shorter escape would swallow a digit of the text. */
+ * escapes of strings. Octal escapes hide every such character from it. Some versions read a fourth
+ * digit after a leading 0, so a digit that follows an escape is escaped too. */
 char *escape_gnuplot(const char *text)
 {
     g_autofree char *clean = printable(text, "");
     GString *out = g_string_new("\"");
+    bool escaped = false;
     for (const char *at = clean; *at; at++) {
-        /* Its SVG terminal takes "&#x" for a character reference, unless a word joiner splits it.
-         */
-        if (g_str_has_prefix(at, "&#"))
-            g_string_append(out, "&\u2060");
-        else if (strchr("\"'`@\\#", *at))
-            g_string_append_printf(out, "\\0%03o", (unsigned)*at);
+        escaped = strchr("\"'`@\\#", *at) || (escaped && g_ascii_isdigit(*at));
+        if (escaped)
+            g_string_append_printf(out, "\\%03o", (unsigned)*at);
         else
             g_string_append_c(out, *at);
+        /* Its SVG terminal takes "&#x" for a character reference, unless this splits it. */
+        if (g_str_has_prefix(at, "&#"))
+            g_string_append(out, WORD_JOINER);
     }
     return g_string_free(g_string_append_c(out, '"'), FALSE);
 }

@@ -1,6 +1,6 @@
 /* Keeps users' text as text in each kind of output. Every function returns a new string. */
-#ifndef HARNESS_REPORT_ESCAPE_H
-#define HARNESS_REPORT_ESCAPE_H
+#ifndef HARNESS_SUPPORT_ESCAPE_H
+#define HARNESS_SUPPORT_ESCAPE_H
 
 /* For HTML, SVG and XML, in text or in a quoted attribute. Bytes that XML cannot hold are replaced,
  * which g_markup_escape_text alone does not do. */
