@@ -18,6 +18,7 @@ typedef struct advice {
     tournament contest;
     /* The winner, given all the work at once. Both are NaN if that was not measured. */
     double most_tasks_per_second, saturating_speed;
+    char *flood_fault; /* the finding that this showed in it, or NULL */
 } advice;
 
 void advice_clear(advice *self);

@@ -54,6 +54,12 @@ static void append_margin(GString *text, const tournament *contest)
 
 static void append_saturation(GString *text, const advice *self)
 {
+    if (self->flood_fault) {
+        g_string_append_printf(
+            text, " But it has a fault that shows when the work comes all at once (%s).",
+            self->flood_fault);
+        return;
+    }
     if (isnan(self->most_tasks_per_second)) {
         g_string_append(text, " The load at which it saturates could not be measured.");
         return;
@@ -67,12 +73,31 @@ static void append_saturation(GString *text, const advice *self)
                                                                : ".");
 }
 
+static void append_failures(GString *text, const tournament *contest)
+{
+    unsigned count = 0;
+    const candidate *first = NULL;
+    for (guint i = 0; i < contest->candidates->len; i++) {
+        const candidate *player = contest->candidates->pdata[i];
+        if (player->place->status == CELL_FAILED && count++ == 0)
+            first = player;
+    }
+    if (!first)
+        return;
+    g_string_append_printf(text, " This machine could not run %u of the candidates, such as ",
+                           count);
+    append_name(text, first);
+    g_string_append_printf(text, " (%s).", first->place->reason);
+}
+
 static char *in_words(const advice *self)
 {
     const candidate *winner = self->contest.winner;
-    if (!winner)
-        return g_strdup("No candidate could replay the trace.");
-    GString *text = g_string_new("Use ");
+    GString *text = g_string_new(winner ? "Use " : "No candidate could replay the trace.");
+    if (!winner) {
+        append_failures(text, &self->contest);
+        return g_string_free(text, FALSE);
+    }
     append_name(text, winner);
     g_string_append_printf(text, ". Its %s is %s.", measure_name(self),
                            format_duration(candidate_score(winner).value).text);
@@ -80,6 +105,7 @@ static char *in_words(const advice *self)
     append_saturation(text, self);
     if (self->aim == GOAL_P99 && self->replayed->tasks->len < MIN(FEW_JOBS, self->work->tasks->len))
         g_string_append(text, " So few tasks make a rough p99: a larger --budget replays more.");
+    append_failures(text, &self->contest);
     return g_string_free(text, FALSE);
 }
 
@@ -197,7 +223,7 @@ json_t *advice_to_json(const advice *self)
                         json_finite(contest->margin.low), "high", json_finite(contest->margin.high),
                         "tie", is_tie(contest), "pairs", contest->final_rounds);
     g_autofree char *words = in_words(self), *code = line_of_c(self);
-    return json_pack("{si so ss ss sf so so so so so so so so so so}", "format_version",
+    return json_pack("{si so ss ss sf so so so so so so so so so so so}", "format_version",
                      FORMAT_VERSION, "command", json_text(command_line()), "goal",
                      goal_names[self->aim], "measure", measure_name(self), "speed", self->speed,
                      "trace", trace_summary_to_json(self->work, self->speed), "replayed",
@@ -205,6 +231,6 @@ json_t *advice_to_json(const advice *self)
                      json_text(code), "winner", candidate_to_json(contest, contest->winner),
                      "runner_up", candidate_to_json(contest, contest->runner_up), "margin", margin,
                      "most_tasks_per_second", json_finite(self->most_tasks_per_second),
-                     "saturating_speed", json_finite(self->saturating_speed), "candidates",
-                     candidates);
+                     "saturating_speed", json_finite(self->saturating_speed), "flood_fault",
+                     json_text(self->flood_fault), "candidates", candidates);
 }

@@ -112,10 +112,10 @@ static const char *add_slice(scanner *self, const json_t *source, chrome_event e
     g_array_append_val(self->slices, event);
 
     const json_t *bound = json_object_get(source, "bind_id");
-    if (bound && json_is_true(json_object_get(source, "flow_in")))
-        add_flow(self, event, 't', NULL, bound);
-    else if (bound && json_is_true(json_object_get(source, "flow_out")))
-        add_flow(self, event, 's', NULL, bound);
+    bool in = json_is_true(json_object_get(source, "flow_in"));
+    bool out = json_is_true(json_object_get(source, "flow_out"));
+    if (bound && (in || out))
+        add_flow(self, event, (char)(!in ? 's' : out ? 't' : 'e'), NULL, bound);
     return NULL;
 }
 
@@ -136,7 +136,7 @@ static const char *add_event(scanner *self, const json_t *source)
         return add_slice(self, source, event);
     const json_t *id = json_object_get(source, "id");
     if (*phase == 'f' && json_object_get(source, "bp"))
-        event.phase = 't';
+        event.phase = 'e';
     add_flow(self, event, event.phase, json_object_get(source, "cat"),
              id ? id : json_object_get(source, "id2"));
     return NULL;

@@ -15,8 +15,8 @@ typedef struct chrome_event {
     uint32_t thread;   /* numbered from 0 */
     uint32_t flow;     /* likewise */
     int32_t priority;
-    /* Of a slice: 'X', 'B' or 'E'. Of a flow: 's' starts it, 't' is a step or an end in the slice
-     * around it, and 'f' ends it in the next slice. */
+    /* Of a slice: 'X', 'B' or 'E'. Of a flow: 's' starts it and 't' passes it on; 'e' ends it in
+     * the slice around it, and 'f' in the next slice. One flow may end in several slices. */
     char phase;
 } chrome_event;
 

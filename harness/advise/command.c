@@ -111,18 +111,21 @@ static char *default_pools(void)
 
 static exit_status status_of(const tournament *contest)
 {
+    bool unchecked = !contest->winner;
     for (guint i = 0; i < contest->candidates->len; i++) {
-        if (cell_status_is_finding(((candidate *)contest->candidates->pdata[i])->place->status))
+        cell_status status = ((candidate *)contest->candidates->pdata[i])->place->status;
+        if (cell_status_is_finding(status))
             return EXIT_FINDING;
+        unchecked |= status == CELL_FAILED;
     }
-    return contest->winner ? EXIT_OK : EXIT_UNCHECKED;
+    return unchecked ? EXIT_UNCHECKED : EXIT_OK;
 }
 
 static exit_status conclude(const advice *answer, const char *folder)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(json_t) stored = advice_to_json(answer);
-    exit_status status = status_of(&answer->contest);
+    exit_status status = answer->flood_fault ? EXIT_FINDING : status_of(&answer->contest);
     advice_print(answer);
     if (write_json(folder, "advice.json", stored, &error) && report_folder(folder, &error)) {
         print_wrapped(0, "Wrote advice.json and report.html in %s", folder);

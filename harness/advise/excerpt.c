@@ -95,8 +95,9 @@ static void add_windows(builder *self, GString *description)
     }
 }
 
-excerpt *excerpt_new(const trace *work, excerpt_limits limits)
+excerpt *excerpt_new(const job_list *jobs, excerpt_limits limits)
 {
+    const trace *work = jobs->work;
     excerpt *out = g_new(excerpt, 1);
     *out = (excerpt){{SCRIPT_MAGIC, .rounds_per_ns = 1 / limits.round_ns,
                       .urgent_priority = work->urgent_priority,
@@ -104,7 +105,6 @@ excerpt *excerpt_new(const trace *work, excerpt_limits limits)
                               : limits.timed    ? SCRIPT_TIMED
                                                 : SCRIPT_PACED},
                      g_array_new(FALSE, FALSE, sizeof(script_task))};
-    g_autoptr(job_list) jobs = job_list_new(work);
     g_autofree uint32_t *places = g_new(uint32_t, work->tasks->len);
     builder self = {out, jobs, limits, places};
     GString *description = g_string_new("the whole trace");
@@ -133,10 +133,26 @@ void excerpt_free(excerpt *self)
     g_free(self);
 }
 
+static double shared_evenly_ns(const excerpt *self, unsigned workers, unsigned cpus)
+{
+    return fmax(self->cpu_ns / cpus, (self->cpu_ns + self->blocked_ns) / workers);
+}
+
 double excerpt_least_ns(const excerpt *self, unsigned workers, unsigned cpus)
 {
     return fmax(fmax(self->arrivals_ns, self->longest_task_ns),
-                fmax(self->cpu_ns / cpus, (self->cpu_ns + self->blocked_ns) / workers));
+                shared_evenly_ns(self, workers, cpus));
+}
+
+double excerpt_steady_ns(const excerpt *self, unsigned workers, unsigned cpus, double wall_ns)
+{
+    double last_ns = 0;
+    for (guint i = self->tasks->len - MIN(workers, self->tasks->len); i < self->tasks->len; i++) {
+        const script_task *task = &g_array_index(self->tasks, script_task, i);
+        last_ns = fmax(last_ns, (double)(task->cpu_ns + task->blocked_ns));
+    }
+    double steady_ns = wall_ns - last_ns * (1 - 1.0 / workers);
+    return MAX(shared_evenly_ns(self, workers, cpus), steady_ns); /* NaN stays NaN */
 }
 
 gboolean excerpt_write(const excerpt *self, const char *folder, const char *name, GError **error)

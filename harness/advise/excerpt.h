@@ -2,7 +2,7 @@
 #ifndef HARNESS_ADVISE_EXCERPT_H
 #define HARNESS_ADVISE_EXCERPT_H
 
-#include "advise/trace.h"
+#include "advise/jobs.h"
 #include "replay/script.h"
 
 typedef struct excerpt_limits {
@@ -23,12 +23,17 @@ typedef struct excerpt {
     char *description; /* which part it is, as a phrase */
 } excerpt;
 
-excerpt *excerpt_new(const trace *work, excerpt_limits limits);
+excerpt *excerpt_new(const job_list *jobs, excerpt_limits limits);
 void excerpt_free(excerpt *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(excerpt, excerpt_free)
 
 /* No pool of that many workers can replay it faster. */
 double excerpt_least_ns(const excerpt *self, unsigned workers, unsigned cpus);
+
+/* Of a replay of a batch that took `wall_ns`, the part that a pool which is never short of work
+ * would need. Workers stand idle while the last tasks end, which matters when tasks are few and
+ * long. */
+double excerpt_steady_ns(const excerpt *self, unsigned workers, unsigned cpus, double wall_ns);
 
 gboolean excerpt_write(const excerpt *self, const char *folder, const char *name, GError **error);
 

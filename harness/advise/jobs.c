@@ -34,11 +34,15 @@ job_list *job_list_new(const trace *work)
     *self =
         (job_list){work, g_new0(job, work->jobs), g_new(uint32_t, count), g_new(uint32_t, count)};
     g_autoptr(GArray) order = g_array_sized_new(FALSE, FALSE, sizeof(uint32_t), count);
+    bool in_order = true;
     for (uint32_t index = 0; index < count; index++) {
+        in_order &= index == 0 ||
+                    trace_at(work, index - 1)->arrival_ns <= trace_at(work, index)->arrival_ns;
         g_array_append_val(order, index);
         self->first_child[index] = self->next_sibling[index] = NO_TASK;
     }
-    g_array_sort_with_data(order, by_arrival, (gpointer)work); /* stable */
+    if (!in_order)
+        g_array_sort_with_data(order, by_arrival, (gpointer)work); /* stable */
 
     size_t jobs_left = work->jobs;
     for (uint32_t rank = count; rank-- > 0;) {

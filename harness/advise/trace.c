@@ -130,33 +130,53 @@ trace *trace_parse(const char *text, size_t length, const trace_options *options
     return g_steal_pointer(&self);
 }
 
-/* A pipe has no size to ask for, so the limit is checked while reading too. */
-static gboolean read_all(const char *path, GString *text, GError **error)
+/* Stops past the limit, and at what is no text. */
+static GBytes *read_stream(FILE *file)
+{
+    GString *text = g_string_new(NULL);
+    char block[1 << 16];
+    for (size_t got; text->len <= MOST_BYTES && (got = fread(block, 1, sizeof block, file)) > 0;) {
+        g_string_append_len(text, block, (gssize)got);
+        if (memchr(block, '\0', got))
+            break;
+    }
+    return g_string_free_to_bytes(text);
+}
+
+/* A mapping needs no fresh pages, which are what slows a large read down. */
+static GBytes *map_or_read(FILE *file)
+{
+    g_autoptr(GMappedFile) mapped = g_mapped_file_new_from_fd(fileno(file), FALSE, NULL);
+    return mapped && g_mapped_file_get_length(mapped) > 0 ? g_mapped_file_get_bytes(mapped)
+                                                          : read_stream(file);
+}
+
+/* A pipe has no size to ask for, so the limit is checked after reading too. */
+static GBytes *read_all(const char *path, GError **error)
 {
     g_autoptr(FILE) file = fopen(path, "rbe");
     struct stat about;
-    if (!file || fstat(fileno(file), &about) != 0)
-        return fail(error, EXIT_BAD_INPUT, "%s", g_strerror(errno));
-    char block[1 << 16];
-    size_t size = (size_t)about.st_size, got;
-    while (size <= MOST_BYTES && (got = fread(block, 1, sizeof block, file)) > 0) {
-        if ((size = text->len + got) <= MOST_BYTES)
-            g_string_append_len(text, block, (gssize)got);
-        if (memchr(block, '\0', got))
-            break; /* no text, as trace_parse will say */
+    if (!file || fstat(fileno(file), &about) != 0) {
+        fail(error, EXIT_BAD_INPUT, "%s", g_strerror(errno));
+        return NULL;
     }
-    if (size > MOST_BYTES)
-        return fail(error, EXIT_BAD_INPUT,
-                    "the file is larger than the limit of %d GiB; give a part of it",
-                    TRACE_MOST_GIB);
-    return !ferror(file) || fail(error, EXIT_BAD_INPUT, "%s", g_strerror(errno));
+    g_autoptr(GBytes) text = (size_t)about.st_size <= MOST_BYTES ? map_or_read(file) : NULL;
+    if (!text || g_bytes_get_size(text) > MOST_BYTES)
+        fail(error, EXIT_BAD_INPUT,
+             "the file is larger than the limit of %d GiB; give a part of it", TRACE_MOST_GIB);
+    else if (ferror(file))
+        fail(error, EXIT_BAD_INPUT, "%s", g_strerror(errno));
+    else
+        return g_steal_pointer(&text);
+    return NULL;
 }
 
 trace *trace_read(const char *path, const trace_options *options, GError **error)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GBytes) text = read_all(path, error);
     trace *self =
-        read_all(path, text, error) ? trace_parse(text->str, text->len, options, error) : NULL;
+        text ? trace_parse(g_bytes_get_data(text, NULL), g_bytes_get_size(text), options, error)
+             : NULL;
     if (!self)
         g_prefix_error(error, "%s: ", path);
     return self;

@@ -29,12 +29,23 @@ static int outer_first(const void *a, const void *b)
     return order ? order : ORDER(right->length_ns, left->length_ns);
 }
 
+static guint8 role_of(const chrome_event *flow)
+{
+    return flow->phase == 's' ? SENDS : flow->phase == 't' ? SENDS | RECEIVES : RECEIVES;
+}
+
+/* Within an instant: starts, then steps, then ends. */
+static int rank_of(const chrome_event *flow)
+{
+    return !!(role_of(flow) & RECEIVES) - !!(role_of(flow) & SENDS);
+}
+
 static int by_flow_and_time(const void *a, const void *b)
 {
     const chrome_event *left = a, *right = b;
     return left->flow != right->flow     ? ORDER(left->flow, right->flow)
            : left->at_ns != right->at_ns ? ORDER(left->at_ns, right->at_ns)
-                                         : ORDER(left->phase != 's', right->phase != 's');
+                                         : ORDER(rank_of(left), rank_of(right));
 }
 
 static void close_slice(chrome_event *begin, const chrome_event *end)
@@ -116,8 +127,8 @@ static size_t drop_producers(GArray *slices, const GArray *flows)
     for (size_t i = 0; i < flows->len; i++) {
         const chrome_event *flow = event_at(flows, i);
         g_array_set_size((GArray *)roles, MAX(roles->len, flow->thread + 1));
-        roles->data[flow->thread] |= flow->phase == 's' ? SENDS : RECEIVES;
-        some_receive |= flow->phase != 's';
+        roles->data[flow->thread] |= role_of(flow);
+        some_receive |= role_of(flow) & RECEIVES;
     }
     guint kept = 0, before = slices->len;
     for (size_t i = 0; i < before; i++) {
@@ -129,26 +140,34 @@ static size_t drop_producers(GArray *slices, const GArray *flows)
     return before - kept;
 }
 
-/* Returns how many tasks got their arrival from a flow. */
+/* Gives the task at `to` its arrival and its parent, unless it was submitted otherwise. */
+static bool follow(trace *self, const GArray *slices, const chrome_event *from,
+                   const chrome_event *to, bool *reached)
+{
+    uint32_t task = slice_of(slices, to), parent = slice_of(slices, from);
+    if (task == NO_SLICE || reached[task] || from->at_ns > event_at(slices, task)->at_ns)
+        return false;
+    trace_at(self, task)->arrival_ns = from->at_ns;
+    /* A parent starts first, and so there can be no cycle. */
+    if (parent != NO_SLICE && event_at(slices, parent)->at_ns < event_at(slices, task)->at_ns)
+        trace_at(self, task)->parent = parent;
+    reached[task] = true;
+    return true;
+}
+
+/* Each link runs from the flow's latest sender. Returns how many tasks one leads to. */
 static size_t follow_flows(trace *self, const GArray *slices, GArray *flows)
 {
     g_array_sort(flows, by_flow_and_time);
     g_autofree bool *reached = g_new0(bool, slices->len);
+    const chrome_event *sender = NULL;
     size_t count = 0;
-    for (size_t i = 1; i < flows->len; i++) {
-        const chrome_event *from = event_at(flows, i - 1), *to = event_at(flows, i);
-        uint32_t task =
-            from->flow == to->flow && to->phase != 's' ? slice_of(slices, to) : NO_SLICE;
-        if (task == NO_SLICE || reached[task] || from->at_ns > event_at(slices, task)->at_ns)
-            continue;
-        reached[task] = true;
-        count++;
-        trace_at(self, task)->arrival_ns = from->at_ns;
-        /* A parent starts first, and so there can be no cycle. */
-        uint32_t parent = slice_of(slices, from);
-        if (parent != NO_SLICE && event_at(slices, parent)->at_ns <= from->at_ns &&
-            event_at(slices, parent)->at_ns < event_at(slices, task)->at_ns)
-            trace_at(self, task)->parent = parent;
+    for (size_t i = 0; i < flows->len; i++) {
+        const chrome_event *next = event_at(flows, i);
+        if (sender && sender->flow == next->flow && (role_of(next) & RECEIVES))
+            count += follow(self, slices, sender, next, reached);
+        if (role_of(next) & SENDS)
+            sender = next;
     }
     return count;
 }

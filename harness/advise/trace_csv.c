@@ -3,8 +3,10 @@
 #include "advise/values.h"
 
 #include <csv.h>
+#include <math.h>
 
 #define HALF_A_DAY_NS (INT64_C(43200) * 1000000000)
+#define SUM_TOLERANCE 0.01 /* a spreadsheet rounds what it shows */
 
 enum { BLOCK_BYTES = 1 << 16, LONGEST_CELL = 255 };
 
@@ -24,6 +26,8 @@ typedef struct reader {
     size_t line, lines_in_row;
     size_t fields, filled; /* in the row so far; `filled` counts up to the last that has text */
     bool is_remark;
+    size_t totals_line; /* the last, if it is labelled as totals are; else 0 */
+    bool has_totals;    /* that row is no task */
     char cells[ROLE_COUNT][LONGEST_CELL + 1];
 } reader;
 
@@ -132,8 +136,40 @@ static bool repeats_header(const reader *self)
     return true;
 }
 
+static bool starts_with_totals_label(const char *text)
+{
+    return g_regex_match_simple("^[\\s,;|\"]*(grand )?totals?:?[ \"]*([,;|\t]|$)", text,
+                                G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}
+
+static bool is_sum_of_column(const reader *self, role r)
+{
+    double sum = 0;
+    for (size_t i = 0; i < self->out->tasks->len; i++) {
+        const trace_task *task = trace_at(self->out, i);
+        sum += (double)(r == ROLE_ARRIVAL ? task->arrival_ns : task->cpu_ns);
+    }
+    number_style style = self->style;
+    int64_t ns = 0;
+    return !read_duration(self->cells[r], self->header.columns[r].unit_ns, &style, &ns) &&
+           fabs((double)ns - sum) <= SUM_TOLERANCE * sum;
+}
+
+/* A task may be called "total" too. The row holds totals if it cannot be a task, or adds up. */
+static bool holds_totals(const reader *self)
+{
+    for (role r = 0; r < ROLE_COUNT; r++)
+        if ((r <= ROLE_CPU && !*self->cells[r]) ||
+            (r != ROLE_ID && r != ROLE_PARENT && starts_with_totals_label(self->cells[r])))
+            return true;
+    return self->out->tasks->len > 1 && is_sum_of_column(self, ROLE_CPU) &&
+           is_sum_of_column(self, ROLE_ARRIVAL);
+}
+
 static void take_row(reader *self)
 {
+    if (self->line == self->totals_line && (self->has_totals = holds_totals(self)))
+        return;
     if (self->filled > self->header.width)
         fail(&self->error, EXIT_BAD_INPUT,
              "line %zu, column %zu: the row has more fields than the header's %zu; a value that "
@@ -233,7 +269,7 @@ static gboolean settle_marks(reader *self, const char *text, size_t length)
 }
 
 /* A spreadsheet's last row may hold sums, which would read as one huge task. */
-static size_t without_totals(const char *text, size_t length)
+static size_t find_totals_line(const char *text, size_t length, size_t line_ends)
 {
     size_t start = length;
     while (start > 0 && strchr(" \t\r\n,;|\"", text[start - 1]))
@@ -241,12 +277,9 @@ static size_t without_totals(const char *text, size_t length)
     while (start > 0 && text[start - 1] != '\n' && text[start - 1] != '\r')
         start--;
     g_autofree char *last = g_strndup(text + start, MIN(length - start, LONGEST_CELL));
-    if (!g_regex_match_simple("^[\\s,;|\"]*(grand )?totals?:?[ \"]*[,;|\t]", last,
-                              G_REGEX_CASELESS | G_REGEX_RAW, 0))
-        return length;
-    g_printerr("poolbench: line %zu is a row of totals, and is left out\n",
-               1 + count_line_ends(text, start));
-    return start;
+    return starts_with_totals_label(last)
+               ? 1 + line_ends - count_line_ends(text + start, length - start)
+               : 0;
 }
 
 static gboolean parse_decimal(const char *word, unsigned *mark, GError **error)
@@ -264,18 +297,23 @@ gboolean trace_from_csv(trace *out, const char *text, size_t length, const trace
                         GError **error)
 {
     g_auto(reader) self = {out, .has_quotes = memchr(text, '"', length) != NULL};
-    if (count_line_ends(text, length) > TRACE_MOST_LINES)
+    size_t line_ends = count_line_ends(text, length);
+    if (line_ends > TRACE_MOST_LINES)
         return fail(error, EXIT_BAD_INPUT,
                     "the file has more than the limit of %d million lines; give a part of it",
                     TRACE_MOST_LINES / 1000000);
     if (!parse_decimal(options->decimal, &self.style.decimal, error) ||
         !header_find(&self.header, text, length, options->columns, error))
         return FALSE;
-    length = without_totals(text, length);
+    self.totals_line = find_totals_line(text, length, line_ends);
     if (!read_rows(&self, text, length) || !settle_marks(&self, text, length)) {
         g_propagate_error(error, g_steal_pointer(&self.error));
         return FALSE;
     }
+    if (self.totals_line > self.header.line)
+        g_printerr("poolbench: line %zu %s\n", self.totals_line,
+                   self.has_totals ? "is a row of totals, and is left out"
+                                   : "is read as a task, since it is not the sum of the others");
     if (out->tasks->len == 0)
         return fail(error, EXIT_BAD_INPUT, "line %zu: there are no tasks below the header",
                     self.header.line);

@@ -22,6 +22,11 @@ class AdviceTest(CommandTest):
         self.assertIn("saturates", advice["summary"])
         self.assertIn("Use ring", (self.folder / "out/report.html").read_text())
 
+    def test_a_size_that_cannot_keep_up_is_never_advised(self):
+        advice = self.advise(traces.blocking(), "--pools", "ring", "--workers", "16,64")
+        self.assertEqual(advice["winner"]["workers"], 64)
+        self.assertIn("too few workers", advice["candidates"][1]["outcome"])
+
     def test_children_and_urgent_tasks_are_replayed(self):
         advice = self.advise(traces.nested(6), "--pools", "ring,adaptive", "--workers", 2)
         self.assertEqual((advice["goal"], advice["replayed"]), ("throughput", "the whole trace"))
@@ -49,6 +54,11 @@ class AdviceTest(CommandTest):
         advice = self.advise(traces.nested(6), *common, self.write("bad.c", lossy), status=1)
         self.assertEqual(advice["winner"]["pool"], "ring")
         self.assertEqual(advice["candidates"][1]["status"], "wrong")
+
+        # Paced jobs are passed by address, so this pool loses one only when they come all at once.
+        flat = "arrival_ms,cpu_us\n" + "".join(f"{i},10\n" for i in range(10))
+        advice = self.advise(flat, *common, "bad.c", "--pools", "my-pool", status=1)
+        self.assertIn("when the work comes all at once (wrong: ", advice["summary"])
 
     def test_bad_options_make_no_folder(self):
         trace = self.write("t.csv", traces.nested(1))

@@ -1,6 +1,8 @@
 """What `advise --dry-run` makes of traces as people save them."""
 
+import itertools
 import json
+import subprocess
 import unittest
 
 from support import SOURCE, CommandTest
@@ -58,6 +60,32 @@ class ReadingTest(CommandTest):
         ]:
             with self.subTest(content):
                 self.assert_refused(["advise", self.write("t.csv", content), "--dry-run"], *words)
+
+    def test_a_last_row_called_total_goes_only_if_it_is_no_task(self):
+        named = "id,arrival_ms,cpu_ms\na,10,1\nb,20,2\n"
+        for content, tasks, note in [
+            (CLEAN + "Total,4,10\n", 3, "line 5 is a row of totals"),
+            (named + "Total,,3\n\n", 2, "line 4 is a row of totals"),
+            ((named + "Grand total:,30,3\n").replace("\n", "\r\n"), 2, "line 4 is a row of totals"),
+            (named + "total,30,7\n", 3, "line 4 is read as a task"),
+            (named + "total,25,3\n", 3, "line 4 is read as a task"),
+            (named.replace("id", "name") + "Totals,25,1", 3, "line 4 is read as a task"),
+        ]:
+            with self.subTest(content):
+                done = self.poolbench("advise", self.write("t.csv", content), "--dry-run")
+                self.assertIn(f"Tasks:        {tasks}\n", done.stdout)
+                self.assertIn(note, done.stderr)
+        self.assert_refused(["advise", self.write("t.csv", named + "total,5,-1"), "--dry-run"], "negative")
+
+    def test_ids_whose_hashes_collide_stay_apart(self):
+        ids = ["".join(parts) for parts in itertools.product(("aa", "b@"), repeat=6)]
+        rows = [f"{name},{ids[i - 1] if i % 2 else ''},{i},1\n" for i, name in enumerate(ids)]
+        told = self.understood("id,parent,arrival_ms,cpu_ms\n" + "".join(reversed(rows)))
+        self.assertIn("Children:     32, under 32 from outside", told)
+
+    def test_a_pipe_reads_as_a_file_does(self):
+        with self.start("advise", "/dev/stdin", "--dry-run", stdin=subprocess.PIPE) as process:
+            self.assertEqual(process.communicate(CLEAN)[0], UNDERSTOOD)
 
     def test_a_file_past_the_limit_is_refused_unread(self):
         with open(self.folder / "huge.csv", "wb") as file:
