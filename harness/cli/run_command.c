@@ -34,6 +34,12 @@ static gboolean check_same_machine(const results *run, GError **error)
         if (*text)
             return fail(error, EXIT_BAD_INPUT,
                         "cannot resume, since samples from unlike machines do not mix (%s)", text);
+        const char *commit = ((const machine *)run->machines->pdata[i])->commit;
+        if (!g_str_equal(commit, here->commit))
+            return fail(error, EXIT_BAD_INPUT,
+                        "cannot resume: the run began with the pools of commit %s, and this "
+                        "poolbench is built from %s",
+                        commit, here->commit);
     }
     return TRUE;
 }
@@ -69,6 +75,8 @@ static results *load_old_run(const run_options *options, GError **error)
     g_autofree char *writable = run ? output_folder(options->resume, "run", error) : NULL;
     if (!writable)
         return NULL;
+    for (unsigned i = 0; i < run->cells->len; i++)
+        cell_retry_if_failed(run->cells->pdata[i]);
     if (results_samples_left(run) > 0 &&
         (!check_same_machine(run, error) || !check_same_pools(run, &options->common.source, error)))
         return NULL;
@@ -115,14 +123,17 @@ static exit_status carry_out(results *run, double budget_seconds)
     if (!log)
         return print_error(error);
     announce(run);
-    if (run_rounds(run, log, budget_seconds, &error))
-        conclude(run, &error);
+    bool set_back = false;
+    if (run_rounds(run, log, budget_seconds, &set_back, &error) && conclude(run, &error) &&
+        set_back)
+        fail(&error, EXIT_UNCHECKED, "some samples could not be taken");
     exit_status status = results_exit_status(run);
     exit_status trouble = error ? print_error(error) : EXIT_OK;
     if (results_samples_left(run) > 0 || trouble != EXIT_OK)
         print_how_to_resume(run);
     else if (status == EXIT_UNCHECKED)
-        g_printerr("poolbench: could not check: a cell failed to run, or none is ok\n");
+        g_printerr("poolbench: could not check: no cell is ok, or one failed, which --resume tries "
+                   "again\n");
     return status == EXIT_FINDING || trouble == EXIT_OK ? status : EXIT_UNCHECKED;
 }
 

@@ -119,19 +119,6 @@ static gboolean apply_overrides(const run_options *options, results *run, GError
            parse_count("--samples", options->samples, 1, MOST_SAMPLES, &run->samples, error);
 }
 
-/* Returns the plug-in. */
-static char *build_own_pool(const source_options *source, machine *here, GError **error)
-{
-    g_autofree char *plugin = source_build_plugin(source, NULL, error);
-    g_autofree char *built_by = plugin ? source_compiler_version(source, error) : NULL;
-    if (!built_by)
-        return NULL;
-    g_autofree char *words = source_options_format(source);
-    g_free(here->source);
-    here->source = g_strdup_printf("%s, by %s", g_strstrip(words), built_by);
-    return g_steal_pointer(&plugin);
-}
-
 results *run_options_plan(const run_options *options, GError **error)
 {
     const common_options *lists = &options->common;
@@ -140,7 +127,8 @@ results *run_options_plan(const run_options *options, GError **error)
     shard part;
     if (!parse_shard(options->shard, &part, error) ||
         (lists->source.files &&
-         !(own = build_own_pool(&lists->source, run->machines->pdata[0], error))))
+         (!(own = source_build_plugin(&lists->source, NULL, error)) ||
+          !machine_record_source(run->machines->pdata[0], &lists->source, error))))
         return NULL;
     gboolean planned = options->suite ? suite_plan(options->suite, lists, own, run, error)
                                       : plan_lists(lists, own, run, error);

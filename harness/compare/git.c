@@ -32,8 +32,9 @@ static char **run_git(const char *folder, const char *index, const char *const *
     if (!g_spawn_sync(NULL, argv, environment, G_SPAWN_SEARCH_PATH, NULL, NULL, &out, &err, &ending,
                       &cause))
         fail(error, EXIT_UNCHECKED, "--against needs git: %s", cause->message);
-    else if (!g_spawn_check_wait_status(ending, NULL))
-        fail(error, EXIT_BAD_INPUT, "git %s in %s: %s", arguments[0], folder, g_strchomp(err));
+    else if (!g_spawn_check_wait_status(ending, NULL)) /* with an index, it could not write */
+        fail(error, index ? EXIT_UNCHECKED : EXIT_BAD_INPUT, "git %s in %s: %s", arguments[0],
+             folder, g_strchomp(err));
     else
         return g_strsplit(g_strchomp(out), "\n", -1);
     return NULL;

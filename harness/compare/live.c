@@ -23,7 +23,6 @@ typedef struct arena {
     contest *record;
     cell *cells[SIDES];
     double finished_in[SIDES]; /* the seconds of the last process that was not cut off; or 0 */
-    bool observed;
 } arena;
 
 struct live_plan {
@@ -202,14 +201,28 @@ static void play_pair(live_plan *plan, arena *place)
 }
 
 /* A pool that runs more tasks at once than it has workers would pass for a faster one. */
-static void check_worker_limit(live_plan *plan, arena *place)
+static void observe_side(live_plan *plan, arena *place, side which)
 {
-    if (place->observed || place->record->status[NEW] != CELL_OK || interrupted())
+    contest *record = place->record;
+    if (place->cells[which]->observed || record->status[which] != CELL_OK || interrupted())
         return;
-    place->observed = true;
-    g_autoptr(sample) seen = observe_cell(place->cells[NEW], sampling_for(plan, place, NEW), false);
-    if (cell_status_is_finding(seen->status))
-        record_statuses(place->record, &(sample){.status = place->record->status[OLD]}, seen);
+    place->cells[which]->observed = true;
+    g_autoptr(sample) seen =
+        observe_cell(place->cells[which], sampling_for(plan, place, which), false);
+    const sample other = {.status = record->status[other_side(which)]};
+    bool other_ran = other.status == CELL_OK || other.status == CELL_TOO_SLOW;
+    if (!cell_status_is_finding(seen->status) && !(seen->status == CELL_FAILED && other_ran))
+        return;
+    record->settled = false; /* this outranks what the times said */
+    record_statuses(record, which == OLD ? seen : &other, which == NEW ? seen : &other);
+}
+
+/* The old side's limit matters only where it could be what makes the new one lose. */
+static void observe_sides(live_plan *plan, arena *place)
+{
+    observe_side(plan, place, NEW);
+    if (place->record->verdict == CHANGE_SLOWER)
+        observe_side(plan, place, OLD);
 }
 
 void live_run(live_plan *plan)
@@ -230,13 +243,16 @@ void live_run(live_plan *plan)
     while (!interrupted() && schedule_next(whole->contests, seconds_left(plan), &index)) {
         arena *place = &g_array_index(plan->arenas, arena, index);
         play_pair(plan, place);
-        check_worker_limit(plan, place);
+        observe_sides(plan, place);
         show_progress(plan);
         if (whole->fail_fast && place->record->settled && change_is_finding(place->record->verdict))
             break;
     }
-    for (guint i = 0; i < whole->contests->len; i++)
-        contest_finish_pairs(whole->contests->pdata[i], &whole->rules);
+    for (guint i = 0; i < plan->arenas->len; i++) {
+        arena *place = &g_array_index(plan->arenas, arena, i);
+        contest_finish_pairs(place->record, &whole->rules);
+        observe_sides(plan, place);
+    }
     g_clear_pointer(&plan->bar, progress_free);
     whole->seconds = clock_seconds() - plan->start;
 }

@@ -51,6 +51,16 @@ static char *find_root(char **files, GError **error)
     return other ? g_steal_pointer(&other) : g_steal_pointer(&current);
 }
 
+static char *make_scratch(GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    char *folder = g_dir_make_tmp("poolbench-XXXXXX", &cause);
+    if (!folder)
+        fail(error, EXIT_UNCHECKED, "cannot export the revision: %s; TMPDIR moves it",
+             cause->message);
+    return folder;
+}
+
 revision *revision_export(const char *name, const source_options *source, GError **error)
 {
     g_autoptr(revision) self = g_new0(revision, 1);
@@ -60,7 +70,7 @@ revision *revision_export(const char *name, const source_options *source, GError
         !(self->trees[NEW] = find_root(self->pool->files, error)))
         return NULL;
     g_autofree char *commit = git_commit(self->trees[NEW], name, error);
-    if (!commit || !(self->scratch = g_dir_make_tmp("poolbench-XXXXXX", error)))
+    if (!commit || !(self->scratch = make_scratch(error)))
         return NULL;
     g_autofree char *scratch = real_path(self->scratch);
     self->trees[OLD] = g_build_filename(scratch, "tree", NULL);

@@ -80,7 +80,8 @@ static bool has_one_pool(const GPtrArray *cells)
 }
 
 /* Gives a side that is a pool a run of its own, planned like the other side's. */
-static gboolean plan_fresh_run(stored_plan *plan, side fresh, GError **error)
+static gboolean plan_fresh_run(stored_plan *plan, side fresh, const source_options *source,
+                               GError **error)
 {
     party *live = &plan->whole->sides[fresh];
     const results *model = plan->whole->sides[other_side(fresh)].stored;
@@ -100,7 +101,7 @@ static gboolean plan_fresh_run(stored_plan *plan, side fresh, GError **error)
             return FALSE;
     }
     g_ptr_array_extend(plan->cells[fresh], live->stored->cells, NULL, NULL);
-    return TRUE;
+    return !source->files || machine_record_source(live->stored->machines->pdata[0], source, error);
 }
 
 /* Cells that may face each other: all but the options is equal. */
@@ -192,7 +193,7 @@ stored_plan *stored_plan_new(comparison *whole, const common_options *options, G
     side other = other_side(folder);
     if (!select_cells(plan, folder, options, error) ||
         !(whole->sides[other].stored ? select_cells(plan, other, options, error)
-                                     : plan_fresh_run(plan, other, error)))
+                                     : plan_fresh_run(plan, other, &options->source, error)))
         return NULL;
 
     plan->one_pool_each = has_one_pool(plan->cells[OLD]) && has_one_pool(plan->cells[NEW]);
@@ -209,15 +210,9 @@ static void sample_cell(cell *target, sampling how, double seconds_left)
     bool hurried = seconds_left < how.limit_seconds;
     how.limit_seconds = fmin(how.limit_seconds, seconds_left);
     g_autoptr(sample) taken = take_sample(target, &how);
-    if (taken->status == CELL_OK && !target->observed) {
-        g_autoptr(sample) seen = observe_cell(target, &how, false);
-        target->observed = true;
-        if (cell_status_is_finding(seen->status)) {
-            cell_add_sample(target, g_steal_pointer(&seen));
-            return;
-        }
-    }
-    if (taken->status != CELL_PENDING && !(hurried && taken->status == CELL_TOO_SLOW))
+    if (taken->status == CELL_OK && !target->observed)
+        cell_add_observation(target, observe_cell(target, &how, false));
+    if (!(hurried && taken->status == CELL_TOO_SLOW))
         cell_add_sample(target, g_steal_pointer(&taken));
 }
 
@@ -228,7 +223,7 @@ static void take_fresh_run(comparison *whole, const results *run)
     guint total = run->samples * run->cells->len;
     for (guint i = 0; i < total && whole->seconds < whole->budget_seconds && !interrupted(); i++) {
         cell *target = run->cells->pdata[i % run->cells->len];
-        if (target->status == CELL_PENDING || target->status == CELL_OK)
+        if (cell_is_open(target))
             sample_cell(target, run->how, whole->budget_seconds - whole->seconds);
         whole->seconds = clock_seconds() - start;
         progress_update(bar,
@@ -242,6 +237,13 @@ static void note_differences(comparison *whole, const cell *old, const cell *new
     g_auto(GStrv) differences = machine_differences(old->machine, new->machine);
     for (char **line = differences; *line; line++)
         comparison_note(whole, "The sides differ in %s.", *line);
+    if (!same_pool(old->pool, new->pool))
+        comparison_note(whole, "The old side's pool is %s, and the new side's is %s.",
+                        old->pool->label, new->pool->label);
+    const char *old_build = old->machine->source, *new_build = new->machine->source;
+    if (*old_build && *new_build && !g_str_equal(old_build, new_build))
+        comparison_note(whole, "The sides differ in the build of your pool: %s and %s.", old_build,
+                        new_build);
 }
 
 static void weigh_overruns(const comparison *whole, contest *record)
@@ -270,7 +272,7 @@ static void check_task_counts(contest *record, const cell *old, const cell *new)
 
 static void add_samples(contest *record, side which, const cell *measured)
 {
-    for (guint i = 0; measured->samples && i < measured->samples->len; i++) {
+    for (guint i = 0; i < measured->samples->len; i++) {
         const sample *taken = measured->samples->pdata[i];
         contest_add(record, which, taken->wall_ns, taken->cpu_ns);
     }

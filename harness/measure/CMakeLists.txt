@@ -24,8 +24,16 @@ target_sources(
 target_link_libraries(harness PUBLIC workloads ${POOLBENCH_LIBCSV})
 
 # The child has no GLib. Plug-ins may call the pool library in it.
-add_executable(poolbench-sample ${shared_with_child} child/channel.c child/main.c
-                                child/measurement.c child/timing_loop.cpp child/usage.c)
+add_executable(
+  poolbench-sample
+  ${shared_with_child}
+  child/audit.c
+  child/channel.c
+  child/main.c
+  child/measurement.c
+  child/room.c
+  child/timing_loop.cpp
+  child/usage.c)
 target_include_directories(poolbench-sample PRIVATE ${CMAKE_CURRENT_SOURCE_DIR}/..)
 target_link_libraries(poolbench-sample PRIVATE workloads PkgConfig::benchmark PkgConfig::jansson
                                                ${CMAKE_DL_LIBS})

@@ -52,6 +52,15 @@ void cell_add_sample(cell *self, sample *taken)
     g_ptr_array_set_size(self->samples, 0);
 }
 
+bool cell_add_stored_sample(cell *self, const json_t *stored)
+{
+    g_autoptr(sample) taken = self ? sample_from_json(stored) : NULL;
+    if (!taken || (taken->status == CELL_OK && taken->wall_ns < 1))
+        return false;
+    cell_add_sample(self, g_steal_pointer(&taken));
+    return true;
+}
+
 void cell_add_observation(cell *self, sample *taken)
 {
     self->observed |= taken->status != CELL_PENDING;
@@ -61,6 +70,15 @@ void cell_add_observation(cell *self, sample *taken)
         self->timeline = taken;
     else
         sample_free(taken);
+}
+
+void cell_retry_if_failed(cell *self)
+{
+    if (self->status != CELL_FAILED)
+        return;
+    self->status = CELL_PENDING;
+    self->observed = false;
+    g_clear_pointer(&self->reason, g_free);
 }
 
 char *cell_name(const cell *self)

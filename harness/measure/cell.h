@@ -39,8 +39,14 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(cell, cell_free)
 /* Takes the sample over. The first that is not CELL_OK settles the status, and drops the others. */
 void cell_add_sample(cell *self, sample *taken);
 
+/* The same from sample_to_json's form. False if the cell is NULL, or the sample is malformed. */
+bool cell_add_stored_sample(cell *self, const json_t *stored);
+
 /* The same for what observe_cell gave. */
 void cell_add_observation(cell *self, sample *taken);
+
+/* Makes a CELL_FAILED cell pending again. */
+void cell_retry_if_failed(cell *self);
 
 /* Whether it can take more samples: it is CELL_PENDING or CELL_OK. */
 bool cell_is_open(const cell *self);

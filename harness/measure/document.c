@@ -201,30 +201,6 @@ static gboolean read_cells(results *run, const json_t *cells, GError **error)
     return json_is_array(cells) || fail_damaged(error, "cell", 0);
 }
 
-static int index_against_cell(const void *index, const void *element)
-{
-    json_int_t wanted = *(const json_int_t *)index, here = (*(cell *const *)element)->index;
-    return (wanted > here) - (wanted < here);
-}
-
-cell *results_find_cell(const results *run, json_int_t index)
-{
-    if (run->cells->len == 0)
-        return NULL;
-    cell **found =
-        bsearch(&index, run->cells->pdata, run->cells->len, sizeof(cell *), index_against_cell);
-    return found ? *found : NULL;
-}
-
-bool results_add_stored_sample(cell *measured, const json_t *stored)
-{
-    g_autoptr(sample) taken = measured ? sample_from_json(stored) : NULL;
-    if (!taken || (taken->status == CELL_OK && taken->wall_ns < 1))
-        return false;
-    cell_add_sample(measured, g_steal_pointer(&taken));
-    return true;
-}
-
 static gboolean read_samples(results *run, const json_t *rows, GError **error)
 {
     size_t i;
@@ -234,7 +210,7 @@ static gboolean read_samples(results *run, const json_t *rows, GError **error)
             continue;
         const json_t *index = json_object_get(row, "family_index");
         if (!json_is_integer(index) ||
-            !results_add_stored_sample(results_find_cell(run, json_integer_value(index)), row))
+            !cell_add_stored_sample(results_find_cell(run, json_integer_value(index)), row))
             return fail_damaged(error, "benchmark row", i);
     }
     return TRUE;

@@ -16,10 +16,4 @@ json_t *document_of_medians(const results *run);
 /* The results come back unranked. Failure is bad input. */
 results *document_read(const json_t *document, GError **error);
 
-/* The cell with that index in the whole plan, or NULL. */
-cell *results_find_cell(const results *run, json_int_t index);
-
-/* False if the cell is NULL, or the sample is malformed. */
-bool results_add_stored_sample(cell *measured, const json_t *stored);
-
 #endif

@@ -1,7 +1,5 @@
 #include "measure/journal.h"
 
-#include "measure/document.h"
-
 #include <errno.h>
 #include <fcntl.h>
 #include <unistd.h>
@@ -82,7 +80,7 @@ static bool replay_entry(results *run, json_t *entry)
     if (!target)
         return false;
     if (timed)
-        return number < target->samples->len || results_add_stored_sample(target, timed);
+        return number < target->samples->len || cell_add_stored_sample(target, timed);
     sample *taken = sample_from_json(observation);
     if (taken)
         cell_add_observation(target, taken);

@@ -120,6 +120,17 @@ void machine_free(machine *self)
     g_free(self);
 }
 
+gboolean machine_record_source(machine *self, const source_options *source, GError **error)
+{
+    g_autofree char *built_by = source_compiler_version(source, error);
+    if (!built_by)
+        return FALSE;
+    g_autofree char *words = source_options_format(source);
+    g_free(self->source);
+    self->source = g_strdup_printf("%s, by %s", g_strstrip(words), built_by);
+    return TRUE;
+}
+
 json_t *machine_facts(const machine *self)
 {
     json_t *rows = json_array();

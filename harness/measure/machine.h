@@ -2,6 +2,7 @@
 #ifndef HARNESS_MEASURE_MACHINE_H
 #define HARNESS_MEASURE_MACHINE_H
 
+#include "source/source.h"
 #include "support/files.h"
 
 #include <stdbool.h>
@@ -22,6 +23,9 @@ typedef struct machine {
 machine *machine_here(void);
 void machine_free(machine *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(machine, machine_free)
+
+/* Sets `source`. It fails if the compiler does not run. */
+gboolean machine_record_source(machine *self, const source_options *source, GError **error);
 
 /* For display: [[title, text], ...], without what is empty. */
 json_t *machine_facts(const machine *self);

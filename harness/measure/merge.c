@@ -1,8 +1,6 @@
 /* Puts the shards of a plan back together. */
 #include "measure/store.h"
 
-#include "measure/document.h"
-
 static gint64 start_of(const results *run)
 {
     g_autoptr(GDateTime) start = g_date_time_new_from_iso8601(run->date, NULL);

@@ -57,7 +57,7 @@ reply request_send(const json_t *request, const sampling *how)
         if (how->on_wait)
             how->on_wait(how->data);
 
-    reply got = {.started = true, .end = result->end};
+    reply got = {.started = true, .end = result->end, .code = result->code};
     /* The answer itself is progress, so it can be what trips the limit. */
     if (child_succeeded(result) || result->end == CHILD_OVER_LIMIT)
         got.answer = json_loadb(result->report->str, result->report->len, 0, NULL);

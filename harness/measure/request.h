@@ -10,12 +10,14 @@ typedef struct reply {
     char *problem;  /* then what happened to it, with its last words */
     bool started;
     child_end end;
+    int code; /* as in child_result */
 } reply;
 
 void reply_clear(reply *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(reply, reply_clear)
 
-/* `mode` is "describe", "sample", "observe" or "timeline". A NULL `plugin` is a built-in design. */
+/* `mode` is "describe", "room", "sample", "observe", "timeline" or "audit". A NULL `plugin` is a
+ * built-in design. */
 json_t *request_new(const char *mode, const char *pool, const char *plugin, const char *options,
                     unsigned workers);
 

@@ -98,6 +98,21 @@ int cell_compare_indices(const void *a, const void *b)
     return (left > right) - (left < right);
 }
 
+static int index_against_cell(const void *index, const void *element)
+{
+    json_int_t wanted = *(const json_int_t *)index, here = (*(cell *const *)element)->index;
+    return (wanted > here) - (wanted < here);
+}
+
+cell *results_find_cell(const results *run, json_int_t index)
+{
+    if (run->cells->len == 0)
+        return NULL;
+    cell **found =
+        bsearch(&index, run->cells->pdata, run->cells->len, sizeof(cell *), index_against_cell);
+    return found ? *found : NULL;
+}
+
 void results_keep_shard(results *run, shard part)
 {
     run->shard_count = part.count;
@@ -168,14 +183,16 @@ void results_rank(results *run)
         rank_contest(contests->pdata[i]);
 }
 
+unsigned results_samples_wanted(const results *run, const cell *planned)
+{
+    return cell_is_open(planned) ? run->samples - MIN(planned->samples->len, run->samples) : 0;
+}
+
 unsigned results_samples_left(const results *run)
 {
     unsigned left = 0;
-    for (unsigned i = 0; i < run->cells->len; i++) {
-        const cell *planned = run->cells->pdata[i];
-        if (cell_is_open(planned) && planned->samples->len < run->samples)
-            left += run->samples - planned->samples->len;
-    }
+    for (unsigned i = 0; i < run->cells->len; i++)
+        left += results_samples_wanted(run, run->cells->pdata[i]);
     return left;
 }
 

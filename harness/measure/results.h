@@ -41,6 +41,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(results, results_free)
 cell *results_plan_cell(results *run, const choice *pool, const choice *workload, unsigned workers,
                         GError **error);
 
+/* The cell with that index in the whole plan, or NULL. */
+cell *results_find_cell(const results *run, json_int_t index);
+
 /* Closes the plan, and keeps only that shard's cells. */
 void results_keep_shard(results *run, shard part);
 
@@ -55,7 +58,9 @@ int cell_compare_fastest_first(const void *a, const void *b);
 /* Sets each cell's throughput, rank and ratio. Loaded results are ranked already. */
 void results_rank(results *run);
 
-/* Planned samples that are still to be taken: 0 once the run is finished. */
+/* Planned samples that are still to be taken, of one cell and of all: 0 once the run is finished.
+ */
+unsigned results_samples_wanted(const results *run, const cell *planned);
 unsigned results_samples_left(const results *run);
 
 /* "2, 4" for the shards that are not here, or NULL if all are. */

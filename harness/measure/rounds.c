@@ -9,6 +9,7 @@
 typedef struct slot {
     cell *target;
     double seconds; /* that its last sample took; 0 before the first */
+    bool set_back;  /* a sample could not be taken, after others were */
 } slot;
 
 typedef struct session {
@@ -22,19 +23,13 @@ typedef struct session {
     double started_at, budget_seconds;
 } session;
 
-static unsigned samples_wanted(const session *self, const cell *target)
-{
-    unsigned have = MIN(target->samples->len, self->run->samples);
-    return cell_is_open(target) ? self->run->samples - have : 0;
-}
-
 /* A cell that has not run yet is taken to cost what the others do on average. */
 static double seconds_left(const session *self)
 {
     double known_seconds = 0, known = 0, unknown = 0;
     for (unsigned i = 0; i < self->run->cells->len; i++) {
         const slot *place = &self->slots[i];
-        double wanted = samples_wanted(self, place->target);
+        double wanted = results_samples_wanted(self->run, place->target);
         known_seconds += wanted * place->seconds;
         *(place->seconds > 0 ? &known : &unknown) += wanted;
     }
@@ -67,12 +62,31 @@ static gboolean observe(session *self, cell *target, GError **error)
     return TRUE;
 }
 
+static void print_news(session *self, const cell *target, const char *news)
+{
+    g_autofree char *name = cell_name(target);
+    progress_clear(self->bar);
+    g_printerr("%s: %s\n", name, news);
+}
+
+/* A shortage that passes must not cost a cell the samples that it has. */
+static bool note_setback(session *self, slot *place, const sample *taken)
+{
+    if (taken->status != CELL_FAILED || place->target->status != CELL_OK)
+        return false;
+    g_autofree char *news = g_strconcat("a sample could not be taken: ", taken->reason, NULL);
+    if (!place->set_back)
+        print_news(self, place->target, news);
+    place->set_back = true;
+    return true;
+}
+
 static gboolean measure(session *self, slot *place, GError **error)
 {
     double start = clock_seconds();
     g_autoptr(sample) taken = take_sample(place->target, &self->how);
     place->seconds = clock_seconds() - start;
-    if (cut_short(taken))
+    if (cut_short(taken) || note_setback(self, place, taken))
         return TRUE;
     if (!journal_add_sample(self->log, place->target, taken, error))
         return FALSE;
@@ -90,11 +104,8 @@ static gboolean visit(session *self, slot *place, GError **error)
         return FALSE;
     if (cell_is_open(target) && !interrupted() && !measure(self, place, error))
         return FALSE;
-    if (cell_status_is_finding(target->status)) {
-        g_autofree char *name = cell_name(target);
-        progress_clear(self->bar);
-        g_printerr("%s: %s\n", name, cell_status_name(target->status));
-    }
+    if (cell_status_is_finding(target->status))
+        print_news(self, target, cell_status_name(target->status));
     return TRUE;
 }
 
@@ -124,7 +135,8 @@ static gboolean run_round(session *self, GError **error)
     return TRUE;
 }
 
-gboolean run_rounds(results *run, journal *log, double budget_seconds, GError **error)
+gboolean run_rounds(results *run, journal *log, double budget_seconds, bool *set_back,
+                    GError **error)
 {
     g_autofree slot *slots = g_new0(slot, run->cells->len);
     for (unsigned i = 0; i < run->cells->len; i++)
@@ -142,5 +154,7 @@ gboolean run_rounds(results *run, journal *log, double budget_seconds, GError **
     for (; self.round < run->samples && !must_stop(&self); self.round++)
         if (!run_round(&self, error))
             return FALSE;
+    for (unsigned i = 0; i < run->cells->len; i++)
+        *set_back |= slots[i].set_back;
     return TRUE;
 }

@@ -6,7 +6,9 @@
 #include "measure/journal.h"
 
 /* Takes the samples that are missing, and stops early on an interrupt or once `budget_seconds` have
- * passed. It fails only if the journal cannot be written. */
-gboolean run_rounds(results *run, journal *log, double budget_seconds, GError **error);
+ * passed. Sets *set_back if a cell lacks a sample that could not be taken. It fails only if the
+ * journal cannot be written. */
+gboolean run_rounds(results *run, journal *log, double budget_seconds, bool *set_back,
+                    GError **error);
 
 #endif

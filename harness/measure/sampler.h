@@ -29,12 +29,14 @@ typedef struct sampling {
                 .limit_seconds = 20})
 
 /* These block, and never return NULL: what went wrong is the sample's status. It is CELL_PENDING if
- * the user interrupted it (support/interrupt.h). They leave the cell as it is. */
+ * the user interrupted it (support/interrupt.h), and CELL_FAILED where a crash or a hang may be the
+ * machine's fault. They leave the cell as it is. */
 sample *take_sample(const cell *target, const sampling *how);
 
 /* An untimed run that watches every task. It is CELL_WRONG if the pool breaks a worker limit that
- * it promised, so take one before giving a cell a score. With `timeline`, its events say which
- * thread ran which task when. It is never CELL_TOO_SLOW merely because watching is slow. */
+ * it promised, and CELL_FAILED if the machine has too few threads, so take one before giving a cell
+ * a score. With `timeline`, its events say which thread ran which task when. It is never
+ * CELL_TOO_SLOW merely because watching is slow. */
 sample *observe_cell(const cell *target, const sampling *how, bool timeline);
 
 #endif

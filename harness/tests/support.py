@@ -42,6 +42,11 @@ def memory_cap(mib):
     return lambda: [apply() for apply in limits]
 
 
+def one_cpu():
+    """A preexec_fn like `taskset`."""
+    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+
+
 class CommandTest(unittest.TestCase):
     """Each test runs in an empty folder of its own, self.folder, and must leave no process."""
 

@@ -1,7 +1,9 @@
 /* poolbench-sample: the process that runs pool code for `run`, `compare` and `advise`. It reads one
  * JSON request (see measure/request.c) and gives one answer. */
+#include "measure/child/audit.h"
 #include "measure/child/channel.h"
 #include "measure/child/measurement.h"
+#include "measure/child/room.h"
 #include "measure/describe.h"
 
 #include <dlfcn.h>
@@ -13,7 +15,7 @@ enum { LEAST_PADDING = 1040, LAYOUTS = 256 }; /* past the sizes that malloc keep
 typedef struct request {
     const char *mode, *pool, *plugin, *pool_options, *workload, *workload_options;
     int workers;
-    double warm_up_seconds, timed_seconds, heartbeat_seconds;
+    double warm_up_seconds, timed_seconds, heartbeat_seconds, bytes;
 } request;
 
 static bool read_request(request *asked)
@@ -22,12 +24,13 @@ static bool read_request(request *asked)
     /* The strings point into it, so it is never freed. */
     static json_t *text;
     text = json_loadf(stdin, 0, NULL);
-    return json_unpack(text, "{ss s?s s?s ss si s?s s?s s?F s?F s?F}", "mode", &asked->mode, "pool",
-                       &asked->pool, "plugin", &asked->plugin, "pool_options", &asked->pool_options,
-                       "workers", &asked->workers, "workload", &asked->workload, "workload_options",
-                       &asked->workload_options, "warm_up_seconds", &asked->warm_up_seconds,
-                       "timed_seconds", &asked->timed_seconds, "heartbeat_seconds",
-                       &asked->heartbeat_seconds) == 0;
+    return json_unpack(text, "{ss s?s s?s ss si s?s s?s s?F s?F s?F s?F}", "mode", &asked->mode,
+                       "pool", &asked->pool, "plugin", &asked->plugin, "pool_options",
+                       &asked->pool_options, "workers", &asked->workers, "workload",
+                       &asked->workload, "workload_options", &asked->workload_options,
+                       "warm_up_seconds", &asked->warm_up_seconds, "timed_seconds",
+                       &asked->timed_seconds, "heartbeat_seconds", &asked->heartbeat_seconds,
+                       "bytes", &asked->bytes) == 0;
 }
 
 /* Returns the cause of a failure, or NULL. */
@@ -65,6 +68,16 @@ static json_t *describe(const request *asked)
     return describe_backend(&backend, asked->pool_options, (unsigned)asked->workers);
 }
 
+/* The audit ends the process if it finds anything. Any other answer may be of its own making. */
+static json_t *run_audited(const request *asked, const job *work, pb_backend *backend)
+{
+    pb_promises promises = {0};
+    pb_backend_promises(backend, asked->pool_options, work->factory.workers, &promises);
+    audit_start(backend, promises, asked->heartbeat_seconds);
+    json_decref(measure_job(work, asked->warm_up_seconds, asked->timed_seconds));
+    return sample_with_status(CELL_PENDING, "the audit found nothing");
+}
+
 static json_t *run(const request *asked)
 {
     static pb_backend backend; /* threads that outlive their pool may still read it */
@@ -78,6 +91,8 @@ static json_t *run(const request *asked)
         return sample_with_status(CELL_FAILED, problem);
     if (strcmp(asked->mode, "sample") == 0)
         return measure_job(&work, asked->warm_up_seconds, asked->timed_seconds);
+    if (strcmp(asked->mode, "audit") == 0)
+        return run_audited(asked, &work, &backend);
     return observe_job(&work, strcmp(asked->mode, "timeline") == 0);
 }
 
@@ -99,5 +114,7 @@ int main(int argc, char **argv)
         fputs("poolbench-sample is a part of poolbench, and is not for running by hand\n", stderr);
         return EXIT_FAILURE;
     }
+    if (strcmp(asked.mode, "room") == 0)
+        channel_answer(room_check((unsigned)asked.workers, asked.bytes));
     channel_answer(strcmp(asked.mode, "describe") == 0 ? describe(&asked) : run(&asked));
 }

@@ -1,11 +1,13 @@
 """`compare --against`, in repositories made for each test."""
 
 import re
+import resource
 import shlex
 import subprocess
 import unittest
 
 from fixture import ADAPTER, ONE_CELL, SLEEP, CompareTest, adapter
+from support import limit
 
 # A crash tells at once, and on any machine, which version of a file each side was built from.
 CRASH = "abort()"
@@ -135,6 +137,15 @@ class Against(CompareTest):
                 command = re.findall("git (fetch.*)", message)[-1 if name == "v1" else 0]
                 self.git(*shlex.split(command), cwd=clone)
                 self.assert_verdicts(self.compare(*options, status=1, cwd=clone), "failed")
+
+    def test_no_room_for_the_export_could_not_be_checked(self):
+        self.commit({"pool.c": adapter(), "large": "x" * 200_000})
+        command = ["compare", "--against", "HEAD", "--source", "pool.c"]
+        full = limit(resource.RLIMIT_FSIZE, 100_000)
+        done = self.poolbench(*command, cwd=self.repo, preexec_fn=full, status=3)
+        self.assertIn("git checkout-index", done.stderr)
+        done = self.poolbench(*command, cwd=self.repo, env={"TMPDIR": "/proc"}, status=3)
+        self.assertIn("TMPDIR", done.stderr)
 
     def test_an_old_side_that_does_not_compile_says_which(self):
         self.commit({"pool.c": "#error broken then\n"})

@@ -4,7 +4,7 @@ import signal
 import unittest
 
 from fixture import LOOSE, ONE_CELL, SLEEP, CompareTest, adapter
-from support import read_json
+from support import SOURCE, read_json
 
 
 class LiveSides(CompareTest):
@@ -41,6 +41,12 @@ class LiveSides(CompareTest):
                 result = self.compare(*sides, *ONE_CELL, "--budget", "4", status=1)
                 self.assert_verdicts(result, "failed")
                 self.assertEqual(result["cells"][0]["new_status"], status)
+
+    def test_an_old_side_that_wins_by_a_spare_thread_is_no_regression(self):
+        moody = SOURCE / "harness/tests/measure/moody_pool.c"
+        sides = f"{moody}:fault=spare", f"{moody}:fault=slow"
+        cell = self.compare(*sides, *ONE_CELL, status=3)["cells"][0]
+        self.assertEqual((cell["verdict"], cell["old_status"]), ("inconclusive", "wrong"))
 
     def test_fail_fast_leaves_the_other_cells(self):
         sides = self.files(adapter(), adapter("abort()"))

@@ -43,6 +43,7 @@ class StoredSides(CompareTest):
         self.assertEqual(names, ["ring on empty:tasks=10, 1 worker"])
         self.assertIn("old side has 1 cell that the other lacks", self.printed)
         self.assert_verdicts(self.compare(self.stored("inline-only"), ring, status=1), "slower")
+        self.assertIn("old side's pool is inline, and the new side's is ring", self.printed)
         self.assert_refused(["compare", several, ring, "--workers", "2"], "no cell in common")
         self.assert_refused(["compare", several, ring, "--workloads", "cpu"], "no cell in common")
 
@@ -61,6 +62,14 @@ class StoredSides(CompareTest):
         self.edit(moved, lambda run: [row.update(tasks=20) for row in run["benchmarks"]])
         self.compare(old, moved, status=3)
         self.assertIn("task size differs", self.printed)
+
+    def test_other_flags_for_the_pool_are_named(self):
+        source = ["--source", self.write("mine.c", adapter())]
+        old = self.stored("old", *source, *ONE_CELL, pools="mine", nanoseconds=1e9)
+        self.compare(old, *source, status=0)
+        self.assertNotIn("differ", self.printed)
+        self.compare(old, *source, "--cflags=-O0", status=0)
+        self.assertRegex(self.printed, "differ in the build of your pool: .*-O0")
 
     def test_a_stored_failure_or_overrun_is_a_finding(self):
         old = self.stored("old")

@@ -6,6 +6,7 @@ poolbench_mutation_test(stored format-1/results.json 0)
 
 poolbench_command_test(run test_run.py)
 poolbench_command_test(run-faults test_faults.py)
+poolbench_command_test(run-environment test_environment.py)
 poolbench_command_test(long-runs test_long_runs.py)
 
 # The tests compile it through --source. This holds it to the project's warnings.

@@ -2,6 +2,7 @@
 #include <poolbench/backend.h>
 
 #include <pthread.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -9,13 +10,31 @@
 #ifndef POOL_NAME
 #define POOL_NAME "moody"
 #endif
+#ifndef OWN_WAIT_IDLE
+#define OWN_WAIT_IDLE true
+#endif
 
-enum { NONE, DROP, TWICE, CRASH, EXIT, HANG, SPIN, FORK, SPARE, SLOW, CHATTY, NO_POOL };
+enum {
+    NONE,
+    DROP,
+    TWICE,
+    CRASH,
+    EXIT,
+    HANG,
+    SPIN,
+    FORK,
+    SPARE,
+    SLOW,
+    CHATTY,
+    NO_POOL,
+    KILLED,
+    STUCK
+};
 enum { UNLUCKY_TASK = 3, MOST_THREADS = 64 };
 
 static const pb_option options[] = {
     {"fault", PB_OPTION_CHOICE, 0, 0, "none", "what goes wrong",
-     "none|drop|twice|crash|exit|hang|spin|fork|spare|slow|chatty|no-pool"},
+     "none|drop|twice|crash|exit|hang|spin|fork|spare|slow|chatty|no-pool|killed|stuck"},
     {"declared", PB_OPTION_CHOICE, 0, 0, "no", "whether it waives the worker limit", "no|yes"},
     {NULL},
 };
@@ -58,6 +77,8 @@ static void mishandle(int fault, const task *job)
     }
     if (fault == EXIT)
         exit(0);
+    if (fault == KILLED)
+        raise(SIGKILL);
     if (fault == SPIN)
         spin();
     if (fault == HANG || (fault == FORK && fork() >= 0))
@@ -81,6 +102,8 @@ static void *work(void *data)
         }
         self->top = job->next;
         bool unlucky = ++self->taken == UNLUCKY_TASK;
+        while (unlucky && self->fault == STUCK && !self->stopping)
+            pthread_cond_wait(&self->changed, &self->lock);
         pthread_mutex_unlock(&self->lock);
         if (self->fault == SLOW)
             usleep(10000);
@@ -94,11 +117,13 @@ static void *work(void *data)
     return NULL;
 }
 
+/* A test makes it fail for a while with a file named "shortage". */
 static void *create(const pb_config *config)
 {
     int fault = (int)config->options[0].integer;
     unsigned wanted = config->workers + (fault == SPARE);
-    pool *self = fault == NO_POOL || wanted > MOST_THREADS ? NULL : malloc(sizeof *self);
+    bool refused = fault == NO_POOL || access("shortage", F_OK) == 0;
+    pool *self = refused || wanted > MOST_THREADS ? NULL : malloc(sizeof *self);
     if (!self)
         return NULL;
     *self = (pool){PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, .fault = fault};
@@ -154,5 +179,5 @@ static const char *resolve(const pb_config *config, pb_promises *promises)
 static const char *version(void) { return "1.2.3"; }
 
 PB_BACKEND(.name = POOL_NAME, .options = options, .lacks = PB_LACKS_NESTED_SUBMIT, .create = create,
-           .submit = submit, .wait_idle = wait_idle, .destroy = destroy, .resolve = resolve,
-           .version = version);
+           .submit = submit, .wait_idle = OWN_WAIT_IDLE ? wait_idle : NULL, .destroy = destroy,
+           .resolve = resolve, .version = version);

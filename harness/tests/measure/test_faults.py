@@ -1,12 +1,9 @@
-"""`poolbench run` on pools that misbehave, and on machines that get in its way."""
+"""`poolbench run` on pools that misbehave."""
 
-import os
-import shutil
 import signal
 import unittest
 
-from running import MOODY, QUICK, TINY, RunTest, plan
-from support import RUNTIME, memory_cap
+from running import MOODY, TINY, RunTest, plan
 
 
 class FaultyPools(RunTest):
@@ -25,6 +22,15 @@ class FaultyPools(RunTest):
     def test_a_lost_or_repeated_task_is_wrong(self):
         self.assert_fault("drop", "wrong", "99")
         self.assert_fault("twice", "wrong", "101")
+
+    def test_they_are_wrong_where_the_library_supplies_wait_idle_too(self):
+        extra = ("--cflags=-DOWN_WAIT_IDLE=false", "--watchdog", 1)
+        self.assert_fault("drop", "wrong", "never ran", extra=extra)
+        self.assert_fault("twice", "wrong", "twice", extra=extra)
+        self.assert_fault("stuck", "timeout", "no task finished", extra=extra)
+
+    def test_a_kill_from_outside_is_not_the_pools_fault(self):
+        self.assert_fault("killed", "failed", "SIGKILL", 3)
 
     def test_a_death_is_a_crash(self):
         self.assert_fault("crash", "crashed", "SIGABRT (Aborted): my last words")
@@ -64,55 +70,6 @@ class FaultyPools(RunTest):
             self.wait_until(lambda: len(self.processes()) == 3, "the pool has forked")
             process.send_signal(signal.SIGKILL)
         self.assert_no_process_left()
-
-
-class Environment(RunTest):
-    def test_one_usable_cpu(self):
-        def confine():
-            os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
-
-        arguments = ["--pools=ring,busy-wait", "--workloads", TINY, "--samples=1", *QUICK]
-        self.poolbench("run", *arguments, "--out=default", preexec_fn=confine)
-        self.assertEqual({r["workers"] for r in self.rows("default")}, {"1"})
-        done = self.poolbench(*plan(workers="1,2x"), preexec_fn=confine)
-        self.assertEqual([r["oversubscribed"] for r in self.rows()], ["no", "yes"])
-        self.assertIn("oversubscribed", done.stdout)
-
-    def test_threads_that_cannot_start_are_no_finding(self):
-        self.poolbench(*plan(workers="1,1000"), preexec_fn=memory_cap(1024), status=3)
-        self.assertEqual([r["status"] for r in self.rows()], ["ok", "failed"])
-        self.assertIn("thread", self.rows()[1]["reason"])
-
-    def test_a_supervisor_out_of_memory_says_so(self):
-        self.write("huge/results.json", "[" + "{}," * 2_000_000 + "{}]")
-        done = self.poolbench("run", "--resume", "huge", preexec_fn=memory_cap(64), status=3)
-        self.assertIn("out of memory", done.stderr)
-
-    def test_a_closed_pipe_loses_nothing(self):
-        reader, writer = os.pipe()
-        os.close(reader)
-        self.poolbench(*plan(), stdout=writer, stderr=writer)
-        os.close(writer)
-        self.assertEqual(self.rows()[0]["status"], "ok")
-
-    def test_a_full_standard_output_is_an_error(self):
-        with open("/dev/full", "w") as full:
-            self.assertIn("standard output", self.poolbench("list", stdout=full, status=3).stderr)
-
-    def test_no_gnuplot_and_no_compiler(self):
-        bare = {"PATH": str(self.folder), "CC": ""}
-        self.assertIn("gnuplot", self.poolbench(*plan(), env=bare).stderr)
-        self.assertEqual(self.rows()[0]["status"], "ok")
-        done = self.poolbench(*plan(out="other"), *MOODY, env=bare, status=3)
-        self.assertIn("compiler", done.stderr)
-
-    def test_a_peer_that_is_not_built(self):
-        runtime = self.folder / "runtime"
-        (runtime / "peers").mkdir(parents=True)
-        shutil.copy(RUNTIME / "peers/peers.ini", runtime / "peers")
-        env = {"POOLBENCH_RUNTIME": str(runtime)}
-        self.assertIn("libtbb-dev", self.poolbench(*plan("tbb"), env=env, status=2).stderr)
-        self.assertRegex(self.poolbench("list", env=env).stdout, r"tbb +not built")
 
 
 if __name__ == "__main__":

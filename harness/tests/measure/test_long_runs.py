@@ -10,7 +10,7 @@ import time
 import unittest
 
 from running import HERE, MOODY, RunTest, plan
-from support import read_csv, read_json
+from support import limit, read_csv, read_json
 
 KILLS = int(os.environ.get("POOLBENCH_KILLS", 4))
 POOLS, CELLS = "ring,linked,inline", 3
@@ -81,9 +81,7 @@ class CutShort(RunTest):
         self.assertGreater(len(rounds), 1, "each round has an order of its own")
 
     def test_a_full_disk_keeps_whole_samples(self):
-        def confine():
-            resource.setrlimit(resource.RLIMIT_FSIZE, (8000, 8000))
-
+        confine = limit(resource.RLIMIT_FSIZE, 8000)
         done = self.poolbench(*plan(POOLS, samples=20), preexec_fn=confine, status=3)
         self.assertIn("cannot write", done.stderr)
         self.assertTrue((self.folder / "out/journal.jsonl").read_text().endswith("}\n"))
@@ -95,12 +93,35 @@ class CutShort(RunTest):
         self.assert_complete(20)
         self.assertLessEqual(seen, self.stored())
 
+    def test_a_shortage_that_passes_loses_no_sample(self):
+        shortage = self.write("shortage", "")
+        done = self.poolbench(*plan("moody", samples=2), *MOODY, status=3)
+        self.assertIn("--resume", done.stderr)
+        self.assertEqual(self.rows()[0]["status"], "failed")
+        shortage.unlink()
+        self.poolbench("run", "--resume", "out")
+        document = self.document()
+        document["poolbench"]["samples"] = 3  # as if it had been cut short
+        self.write("out/results.json", json.dumps(document))
+        seen = self.stored()
+        shortage.touch()
+        done = self.poolbench("run", "--resume", "out", status=3)
+        self.assertIn("a sample could not be taken", done.stderr)
+        self.assertEqual((self.stored(), len(seen)), (seen, 2))
+        shortage.unlink()
+        self.poolbench("run", "--resume", "out")
+        self.assertEqual(self.rows()[0]["samples"], "3")
+
     def test_resuming_refuses_another_machine_or_another_pool(self):
         self.poolbench(*plan(POOLS, samples=2), *MOODY, "--budget", "0.000001", status=3)
         resume = ["run", "--resume", "out"]
         done = self.poolbench(*resume, env={"OMP_WAIT_POLICY": "passive"}, status=2)
         self.assertIn("OMP_WAIT_POLICY", done.stderr)
         self.assert_refused([*resume, *MOODY, "--cflags=-DCHANGED"], "has changed")
+        stored = (self.folder / "out/results.json").read_text()
+        self.write("out/results.json", stored.replace('"commit": "', '"commit": "another'))
+        self.assert_refused(resume, "commit another")
+        self.write("out/results.json", stored)
         self.poolbench(*resume)
         self.assertEqual([row["samples"] for row in self.rows()], ["2"] * 4)
 
@@ -136,12 +157,26 @@ class Stored(RunTest):
                 if text != new[column]:
                     self.assertAlmostEqual(float(new[column]) / float(text), 1, msg=column)
 
+    def test_it_can_be_compared_and_resumed(self):
+        self.poolbench("compare", "old", "old", "--out", "out", status=1)
+        cells = read_json(self.folder / "out/compare.json")["cells"]
+        self.assertEqual([cell["verdict"] for cell in cells], ["inconclusive", "failed"] * 2)
+        self.assertAlmostEqual(cells[0]["wall"]["ratio"], 1)
+        before = self.samples("old")
+        self.poolbench("run", "--resume", "old", status=1)
+        self.assertEqual(self.samples("old"), before)
+
     def test_a_newer_format_is_refused_by_name(self):
         document = self.document("old")
         document["context"]["poolbench_format_version"] = 99
         self.write("old/results.json", json.dumps(document))
-        for command in (["report", "old"], ["run", "--resume", "old"]):
-            self.assert_refused(command, "old/results.json", "version 99")
+        commands = [["report", "old"], ["run", "--resume", "old"], ["compare", "old", "ring"]]
+        commands += [["report", HERE / "format-1", "old"], ["compare", HERE / "format-1", "old"]]
+        for name in ("old/results.json", "old/checkpoint.json"):
+            (self.folder / "old/results.json").rename(self.folder / name)
+            for command in commands:
+                self.assert_refused(command, name, "version 99")
+        self.assertEqual(os.listdir(self.folder), ["old"])
 
     def test_a_damaged_file_is_named(self):
         self.write("old/results.json", (self.folder / "old/results.json").read_bytes()[:900])
