@@ -11,6 +11,7 @@ static inline bit_set bit(unsigned member) { return (bit_set)1 << member; }
 static inline bit_set bits_below(unsigned count) { return count < 64 ? bit(count) - 1 : ~0ULL; }
 static inline bool has_several(bit_set set) { return (set & (set - 1)) != 0; }
 static inline unsigned lowest(bit_set set) { return (unsigned)__builtin_ctzll(set); }
+static inline unsigned highest(bit_set set) { return 63 - (unsigned)__builtin_clzll(set); }
 
 static inline unsigned take_lowest(bit_set *set)
 {

@@ -7,9 +7,13 @@
 #define MAX_CHANGE_POINTS 4
 #define MAX_PATIENT_SPINS 8
 #define TYPICAL_LENGTH 60
+#define SMALLEST_PAGE 4096
 #define FIRST_LOW_PRIORITY (1U << 30)
 
 typedef enum style { RANDOM_WALK, WALK_WITH_STALLS, BY_STEP, BY_LINE, STYLES } style;
+
+/* Which loads are stale: any, those at some lines, or those of some variables. */
+typedef enum lag { LAG_ANYWHERE, LAG_BY_LINE, LAG_BY_VARIABLE, LAGS } lag;
 
 /* Odds are out of 256. */
 static struct {
@@ -17,12 +21,12 @@ static struct {
     style style;
     unsigned preempt_odds, stale_odds, surprise_odds, timeout_odds;
     unsigned patience, patient_spins;
-    uint64_t line_salt;
+    uint64_t salt;
     unsigned line_odds;
     unsigned steps, change_points[MAX_CHANGE_POINTS];
     unsigned priorities[MAX_THREADS], lowest_priority;
     bit_set ranked;
-    bool stale_by_line;
+    lag lag;
     unsigned simple_odds;
     bit_set stalled;
     unsigned stall_odds, resume_odds;
@@ -63,16 +67,16 @@ static unsigned first_in_rank(bit_set options)
     return best;
 }
 
-/* The same all through a schedule, for each line of code. */
-static bool line_is_picked(unsigned odds)
+/* The same all through a schedule, for each key. */
+static bool is_picked(uintptr_t key, unsigned odds)
 {
-    return hash_to((current->site ^ plan.line_salt) * plan.line_salt, 8) < odds;
+    return hash_to((key ^ plan.salt) * plan.salt, 8) < odds;
 }
 
 static bool is_change_point(void)
 {
     if (plan.style == BY_LINE)
-        return line_is_picked(plan.line_odds) && happens(128);
+        return is_picked(current->site, plan.line_odds) && happens(128);
     plan.steps++;
     for (unsigned i = 0; i < MAX_CHANGE_POINTS; i++)
         if (plan.change_points[i] == plan.steps)
@@ -118,12 +122,16 @@ static unsigned pick_thread(choice_kind kind, bit_set options, unsigned usual)
     return first_in_rank(ready);
 }
 
-/* A fault mostly needs one load to be stale and its neighbours to be fresh. */
-static bool load_is_stale(void)
+/* A fault mostly needs one load or one variable to be stale, and its neighbours to be fresh. */
+static unsigned pick_age(bit_set ages)
 {
-    if (plan.stale_by_line)
-        return line_is_picked(80) && happens(192);
-    return happens(plan.stale_odds);
+    /* Only a variable's place in its page is sure to be the same in a replay. */
+    uintptr_t variable = (uintptr_t)current->last_object % SMALLEST_PAGE;
+    if (plan.lag == LAG_BY_VARIABLE)
+        return is_picked(variable, 56) && happens(240) ? highest(ages) : 0;
+    bool is_stale = plan.lag == LAG_BY_LINE ? is_picked(current->site, 80) && happens(192)
+                                            : happens(plan.stale_odds);
+    return is_stale ? any_of(ages & ~bit(0)) : 0;
 }
 
 static unsigned pick_patience(void)
@@ -142,7 +150,7 @@ static unsigned answer_at_random(choice_kind kind, bit_set options, unsigned usu
     case CHOICE_YIELD:
         return pick_thread(kind, options, usual);
     case CHOICE_STALE:
-        return load_is_stale() ? any_of(options & ~bit(usual)) : usual;
+        return pick_age(options);
     case CHOICE_SURPRISE:
         return happens(plan.surprise_odds);
     case CHOICE_PATIENCE:
@@ -160,11 +168,11 @@ chooser at_random(uint64_t seed, unsigned length, unsigned patience)
     plan.style = (style)below(STYLES);
     plan.preempt_odds = ONE_OF(4, 16, 40, 80, 128);
     plan.stale_odds = ONE_OF(0, 24, 96, 224);
-    plan.stale_by_line = happens(96);
+    plan.lag = (lag)below(LAGS);
     plan.surprise_odds = ONE_OF(0, 0, 0, 16, 64);
     plan.timeout_odds = ONE_OF(0, 0, 2, 8, 40);
     plan.patience = patience;
-    plan.line_salt = next_random(&plan.random) | 1;
+    plan.salt = next_random(&plan.random) | 1;
     plan.line_odds = ONE_OF(8, 20, 48);
     for (unsigned i = 0, depth = 1 + below(MAX_CHANGE_POINTS); i < MAX_CHANGE_POINTS; i++)
         plan.change_points[i] = i < depth ? 1 + below(length + 1) : 0;

@@ -25,14 +25,15 @@ static void run_enter(void)
     open_for_roots(&test);
     bool nests = subject.backend.submit && promised(PB_LACKS_NESTED_SUBMIT);
     for (unsigned rounds = choose_between(1, 2); rounds--;) {
-        enter_with(&test, spawn_tree, nests ? engine_choose(3) : 0);
+        job_body *spawn = engine_choose(3) == 2 ? spawn_tree : spawn_children;
+        enter_with(&test, spawn, nests ? (1 + engine_choose(3)) % 3 : 0);
         trial_settle(&test);
         maybe_rest();
     }
     trial_close(&test);
 }
 SCENARIO(enter, "enter returns once its root has run, and the root's children run too",
-         SCENARIO_MEDIUM, NEEDS_OWN_ENTER);
+         SCENARIO_MEDIUM, NEEDS_OWN_ENTER, .emphasis = 2);
 
 /* Forks `size` deep. */
 static void fork_halves(job *self)
