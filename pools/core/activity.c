@@ -23,10 +23,9 @@ void pb__activity_destroy(pb__activity *activity)
 
 void pb__activity_begin(pb__activity *activity)
 {
+    /* Relaxed: each write that takes a task from a queue is a release, which publishes this to
+     * whoever sees the task gone. */
     atomic_fetch_add_explicit(&activity->word, BEGUN + ACTIVE, memory_order_relaxed);
-    /* Pairs with the fence in is_idle, through whichever write takes a task from a queue: a waiter
-     * that sees the task gone sees this beginning. */
-    atomic_thread_fence(memory_order_release);
 }
 
 void pb__activity_end(pb__activity *activity)
@@ -46,10 +45,8 @@ static bool is_idle(pb__activity *activity, pb__parking *parking)
 {
     /* Acquire pairs with the release in pb__activity_end. */
     uint64_t before = atomic_load_explicit(&activity->word, memory_order_acquire);
-    if (before % WAITER != 0 || parking->has_work(parking->pool))
-        return false;
-    atomic_thread_fence(memory_order_acquire); /* pairs with the fence in pb__activity_begin */
-    return atomic_load_explicit(&activity->word, memory_order_relaxed) / BEGUN == before / BEGUN;
+    return before % WAITER == 0 && !parking->has_work(parking->pool) &&
+           atomic_load_explicit(&activity->word, memory_order_relaxed) / BEGUN == before / BEGUN;
 }
 
 void pb__activity_wait_idle(pb__activity *activity, pb__parking *parking)

@@ -94,8 +94,10 @@ bool pb__chase_lev_push(pb__chase_lev_deque *deque, pb__task task)
 
 static bool take_top(pb__chase_lev_deque *deque, size_t top)
 {
-    /* Pairs with the loads of `top` in push, pop and measure. */
-    return atomic_compare_exchange_strong_explicit(&deque->top, &top, top + 1, memory_order_seq_cst,
+    /* Release pairs with the loads of `top` in push and, for idleness, in measure. The seq_cst
+     * loads in pop and measure order each other by the values that they read, so this need not.
+     * mutate: only load buffering would show this, and explore does not produce it. */
+    return atomic_compare_exchange_strong_explicit(&deque->top, &top, top + 1, memory_order_release,
                                                    memory_order_relaxed);
 }
 

@@ -38,8 +38,8 @@ void pb__lane_destroy(pb__lane *lane);
 
 static inline size_t pb__lane_length(pb__lane *lane)
 {
-    /* Acquire pairs with the release in take, so that `tail` is no older than `head`. The second
-     * load pairs with the release in push, and is seq_cst for parking. */
+    /* Acquire pairs with the release in take, for idleness, and so that `tail` is no older than
+     * `head`. The second load pairs with the release in push, and is seq_cst for parking. */
     size_t head = atomic_load_explicit(&lane->head, memory_order_acquire);
     return atomic_load_explicit(&lane->tail, memory_order_seq_cst) - head;
 }

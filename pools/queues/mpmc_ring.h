@@ -86,8 +86,7 @@ static inline pb__task pb__mpmc_pop(pb__mpmc_ring *ring)
 /* Counts a task from the moment that its position is claimed. */
 static inline bool pb__mpmc_has_work(pb__mpmc_ring *ring)
 {
-    /* Both pair with the claims. Acquire keeps `tail` no older than `head`; seq_cst is for parking.
-     */
+    /* Both pair with the claims: acquire for idleness, and seq_cst for parking. */
     size_t head = atomic_load_explicit(&ring->head, memory_order_acquire);
     return atomic_load_explicit(&ring->tail, memory_order_seq_cst) != head;
 }

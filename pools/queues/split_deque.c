@@ -24,8 +24,8 @@ static ptrdiff_t locked_top(pb__split_deque *deque)
 
 static void set_top(pb__split_deque *deque, ptrdiff_t top)
 {
-    /* Relaxed: the lock orders it, and `bottom` publishes its return to 0. */
-    atomic_store_explicit(&deque->top, top, memory_order_relaxed);
+    /* Release pairs with the acquire in pb__split_deque_length, for idleness. */
+    atomic_store_explicit(&deque->top, top, memory_order_release);
 }
 
 /* Makes the older half of the tasks below `bottom` public, which answers any request. */
@@ -54,10 +54,10 @@ void pb__split_deque_destroy(pb__split_deque *deque)
 
 size_t pb__split_deque_length(pb__split_deque *deque)
 {
-    /* Pairs with pb__split_deque_set_bottom, and with the producer's fence for parking. `top` comes
-     * second, so that it is not from before the deque last started again. */
+    /* Pairs with pb__split_deque_set_bottom, and with the producer's fence for parking. */
     ptrdiff_t bottom = atomic_load_explicit(&deque->bottom, memory_order_seq_cst);
-    ptrdiff_t top = atomic_load_explicit(&deque->top, memory_order_relaxed);
+    /* Pairs with set_top. It comes second, so as not to be from before the deque started again. */
+    ptrdiff_t top = atomic_load_explicit(&deque->top, memory_order_acquire);
     return bottom > top ? (size_t)(bottom - top) : 0;
 }
 

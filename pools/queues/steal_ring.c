@@ -9,7 +9,7 @@ static uint32_t begin_steal(pb__steal_ring *victim, uint32_t most, uint32_t *fir
     uint32_t length = atomic_load_explicit(&victim->tail, memory_order_acquire) - taken;
     uint32_t count = (uint32_t)pb__min(length - length / 2, most);
     *first = taken;
-    /* Relaxed: no other thief can claim before the release that ends this steal. */
+    /* Relaxed: nobody counts on this claim before the release that ends the steal. */
     bool claimed = count > 0 && pb__copied(head) == taken &&
                    atomic_compare_exchange_strong_explicit(
                        &victim->head, &head, pb__pack_head(taken, taken + count),
@@ -20,7 +20,7 @@ static uint32_t begin_steal(pb__steal_ring *victim, uint32_t most, uint32_t *fir
 static void end_steal(pb__steal_ring *victim)
 {
     uint64_t head = atomic_load_explicit(&victim->head, memory_order_relaxed);
-    /* Release pairs with the acquires in pb__steal_ring_room and begin_steal. */
+    /* Release pairs with the acquires of `head` here, in room and in has_work. */
     while (!atomic_compare_exchange_weak_explicit(&victim->head, &head,
                                                   pb__pack_head(pb__taken(head), pb__taken(head)),
                                                   memory_order_release, memory_order_relaxed)) {

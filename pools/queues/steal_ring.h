@@ -38,11 +38,14 @@ static inline void pb__steal_ring_init(pb__steal_ring *ring, pb__task *slots, ui
     *ring = (pb__steal_ring){pb__pack_head(first_index, first_index), first_index, capacity, slots};
 }
 
+/* Counts a stolen task until the steal has ended. */
 static inline bool pb__steal_ring_has_work(pb__steal_ring *ring)
 {
-    /* The second pairs with the publish, for parking. A stale `head` only shows work in vain. */
-    uint32_t taken = pb__taken(atomic_load_explicit(&ring->head, memory_order_relaxed));
-    return atomic_load_explicit(&ring->tail, memory_order_seq_cst) != taken;
+    /* Acquire pairs with the end of a steal, for idleness; seq_cst with the publish, for parking.
+     * mutate: without the acquire, only load buffering could put a thief's beginning after the end
+     * of an owner that saw its steal, and explore does not produce that. */
+    uint32_t copied = pb__copied(atomic_load_explicit(&ring->head, memory_order_acquire));
+    return atomic_load_explicit(&ring->tail, memory_order_seq_cst) != copied;
 }
 
 /* The owner may fill this many slots from its tail on, and then publish them. */

@@ -56,26 +56,22 @@ static pb__fork *awaited_by(pb__forks *forks)
     return atomic_load_explicit(&forks->awaited, memory_order_relaxed);
 }
 
-/* Marks a stolen fork as `begun` or `finished`, if given. Returns what was awaited before. */
-static pb__fork *set_awaited(pb__forks *own, pb__fork *awaited, pb__fork *begun, pb__fork *finished)
+/* Hold the lock. */
+static void set_awaited(pb__forks *own, pb__fork *awaited)
+{
+    atomic_store_explicit(&own->awaited, awaited, memory_order_relaxed);
+}
+
+static void announce_wait(pb__forks *own, pb__fork *awaited)
 {
     pb__lock_soon(&own->lock);
-    pb__fork *before = awaited_by(own);
-    atomic_store_explicit(&own->awaited, awaited, memory_order_relaxed);
-    if (begun)
-        atomic_store_explicit(&begun->thief, own, memory_order_relaxed);
-    if (finished) {
-        /* Release pairs with is_done. The fork is gone after this. */
-        atomic_store_explicit(&finished->done, true, memory_order_release);
-        pthread_cond_broadcast(&own->news);
-    }
+    set_awaited(own, awaited);
     pthread_mutex_unlock(&own->lock);
-    return before;
 }
 
 static bool is_done(pb__fork *fork)
 {
-    /* Acquire pairs with the release in set_awaited. */
+    /* Acquire pairs with the release in run_stolen. */
     return atomic_load_explicit(&fork->done, memory_order_acquire);
 }
 
@@ -88,9 +84,20 @@ static pb__forks *thief_of(pb__fork *fork)
 static void run_stolen(pb__fork *fork)
 {
     pb__forks *own = &((pb__adaptive_worker *)pb__here.worker)->forks;
-    pb__fork *outer = set_awaited(own, NULL, fork, NULL);
+    pb__lock_soon(&own->lock);
+    pb__fork *outer = awaited_by(own);
+    set_awaited(own, NULL);
+    atomic_store_explicit(&fork->thief, own, memory_order_relaxed);
+    pthread_mutex_unlock(&own->lock);
+
     fork->task.fn(fork->task.arg);
-    set_awaited(own, outer, NULL, fork);
+
+    pb__lock_soon(&own->lock);
+    set_awaited(own, outer);
+    /* Release pairs with is_done. The fork is gone after this. */
+    atomic_store_explicit(&fork->done, true, memory_order_release);
+    pthread_cond_broadcast(&own->news);
+    pthread_mutex_unlock(&own->lock);
 }
 
 /* As an idle worker: after forks too short to have been worth it, stays away for longer and longer.
@@ -177,7 +184,7 @@ PB__OUT_OF_LINE static void help_until_done(pb__adaptive_worker *self, pb__fork 
         if (is_done(fork))
             return;
     }
-    set_awaited(&self->forks, fork, NULL, NULL);
+    announce_wait(&self->forks, fork);
     for (int64_t idle_since = pb__now_ns(); !is_done(fork);) {
         bool helps = !pb__forks_on_offer(&self->forks);
         pb__task part = helps ? steal_descendant(fork) : PB__NO_TASK;
@@ -190,7 +197,7 @@ PB__OUT_OF_LINE static void help_until_done(pb__adaptive_worker *self, pb__fork 
             sleep_on_thief(fork, helps);
         }
     }
-    set_awaited(&self->forks, NULL, NULL, NULL);
+    announce_wait(&self->forks, NULL);
 }
 
 static void offer_and_join(pb__adaptive_worker *self, unsigned depth, pb__task left, pb__task right)
