@@ -4,9 +4,13 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${folder})
 file(MAKE_DIRECTORY ${folder})
 add_custom_target(direct)
 
-add_executable(inline-fib inline_fib.c)
-target_link_libraries(inline-fib PRIVATE workloads)
-add_dependencies(direct inline-fib)
+# These two call the library as a program that links it would.
+foreach(program IN ITEMS inline-fib calls)
+  string(REPLACE - _ source ${program}.c)
+  add_executable(${program} ${source})
+  target_link_libraries(${program} PRIVATE workloads)
+  add_dependencies(direct ${program})
+endforeach()
 
 add_library(direct-main OBJECT main.c)
 target_include_directories(direct-main PUBLIC ${PROJECT_SOURCE_DIR}/pools/peers)

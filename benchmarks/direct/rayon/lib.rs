@@ -48,6 +48,26 @@ pub extern "C" fn direct_fib(n: u64) -> u64 {
     fib(n)
 }
 
+/// The sum of the leaves under `count` siblings, which it halves as the workload does.
+fn skynet(first: u64, count: u64, leaves_each: u64) -> u64 {
+    let (count, leaves_each) = match (count, leaves_each) {
+        (1, 1) => return first,
+        (1, _) => (10, leaves_each / 10),
+        _ => (count, leaves_each),
+    };
+    let half = count / 2;
+    let (left, right) = rayon::join(
+        move || skynet(first, half, leaves_each),
+        move || skynet(first + half * leaves_each, count - half, leaves_each),
+    );
+    left + right
+}
+
+#[no_mangle]
+pub extern "C" fn direct_skynet(leaves: u64) -> u64 {
+    skynet(0, 1, leaves)
+}
+
 #[no_mangle]
 pub extern "C" fn direct_loops(items: usize, repeats: usize) {
     const PIECE: usize = 256;
