@@ -20,6 +20,7 @@
     X(destroy_backlog)                                                                             \
     X(destroy_spawning)                                                                            \
     X(meet)                                                                                        \
+    X(queued_meet)                                                                                 \
     X(block_on_child)                                                                              \
     X(children_meet)                                                                               \
     X(two_pools)                                                                                   \

@@ -112,14 +112,34 @@ static void run_meet(void)
         maybe_rest();
         for (unsigned i = 0; i < test.workers; i++)
             invite(&test, round * test.workers);
-        /* With others behind them, one worker may take several attendees in a batch. */
-        submit_jobs(&test, engine_choose(4));
         trial_settle(&test);
     }
     trial_close(&test);
 }
 SCENARIO(meet, "N tasks can run at once on N workers", SCENARIO_MEDIUM,
          NEEDS_OUTSIDE_SUBMIT | NEEDS_EVERY_TASK, PB_LACKS_PARALLELISM, .emphasis = 1);
+
+/* A worker that ends a task takes several attendees in one batch, while the others run what is
+ * behind those, and fall asleep. */
+static void run_queued_meet(void)
+{
+    job jobs[16 + MOST_TURNED_BACK];
+    meeting place = {0};
+    trial test = TRIAL(jobs, choose_workers(2));
+    test.context = &place;
+    trial_open(&test);
+    trial_hold(&test);
+    engine_linger(&test.started, test.workers);
+    for (unsigned i = 0; i < test.workers; i++)
+        invite(&test, test.workers);
+    submit_jobs(&test, choose_between(1, 4));
+    trial_release(&test);
+    trial_settle(&test);
+    trial_close(&test);
+}
+SCENARIO(queued_meet, "N tasks that queued behind busy workers can then run at once",
+         SCENARIO_MEDIUM, NEEDS_OUTSIDE_SUBMIT | NEEDS_EVERY_TASK, PB_LACKS_PARALLELISM,
+         .emphasis = 1);
 
 static void spawn_attendees(job *self)
 {
