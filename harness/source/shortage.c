@@ -15,7 +15,8 @@ const char *shortage_behind(const char *complaint)
         const char *pattern, *cause;
         gboolean needs_cap;
     } signs[] = {
-        {": '?(No space left on device|Disk quota exceeded|File too large)'?$|: File size limit",
+        {": '?(No space left on device|Disk quota exceeded|File too large)'?$|: File size limit|"
+         "fatal error: (when writing output|error writing) to ", /* gcc may give a stale errno */
          "there is no room in the cache or in TMPDIR; XDG_CACHE_HOME moves the cache"},
         {"(temporary file|/draft-\\w+).*: '?(Read-only file system|Permission denied)'?$",
          "the cache or TMPDIR cannot be written"},

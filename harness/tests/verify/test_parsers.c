@@ -103,6 +103,7 @@ static void a_shortage_is_told_from_a_compile_error(void **state)
     (void)state;
     const char *const complaints[][2] = {
         {"a.c:1:1: fatal error: error writing to /t/c.s: No space left on device\n", "room"},
+        {"a.c:3: fatal error: when writing output to /c/draft-1: Invalid argument", "room"},
         {"a.s: Fatal error: can't write 8 bytes to a.o: 'Disk quota exceeded'", "room"},
         {"cc: fatal error: cannot execute 'cc1': vfork: Resource temporarily unavailable", "limit"},
         {"clang: error: unable to make temporary file: Read-only file system", "TMPDIR"},
