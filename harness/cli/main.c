@@ -5,12 +5,12 @@
 #include "report/command.h"
 #include "support/arguments.h"
 #include "support/interrupt.h"
+#include "support/memory.h"
 #include "support/table.h"
 #include "verify/command.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <jansson.h>
 #include <locale.h>
 #include <signal.h>
 #include <stdio.h>
@@ -98,21 +98,9 @@ static void print_and_note_failure(const char *text)
         output_errno = errno;
 }
 
-/* GLib would die by SIGTRAP. Nothing here may allocate. */
-static void end_on_fatal_error(const char *domain, GLogLevelFlags level, const char *message,
-                               void *unused)
-{
-    (void)domain, (void)level, (void)unused;
-    fprintf(stderr, "poolbench: %s\n", strstr(message, "allocate") ? "out of memory" : message);
-    _exit(EXIT_UNCHECKED);
-}
-
 static void prepare_process(void)
 {
-    g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL | G_LOG_FLAG_RECURSION,
-                      end_on_fatal_error, NULL);
-    /* With malloc, a value that does not fit would silently be left out of its object. */
-    json_set_alloc_funcs(g_malloc, g_free);
+    memory_exit_when_out();
     /* Text is UTF-8 and numbers have a decimal point, whatever the user's locale. */
     setlocale(LC_CTYPE, "C.UTF-8");
     /* A closed pipe or a file size limit must not cost the results: let the write fail. */

@@ -7,6 +7,7 @@ target_sources(
           files.c
           format.c
           interrupt.c
+          memory.c
           paths.c
           progress.c
           spawn.c

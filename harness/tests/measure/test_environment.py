@@ -61,9 +61,11 @@ class Environment(RunTest):
         self.assertRegex(self.rows("200")[0]["reason"], "memory.*SIGABRT")
 
     def test_a_supervisor_out_of_memory_says_so(self):
-        self.write("huge/results.json", "[" + "{}," * 2_000_000 + "{}]")
-        done = self.poolbench("run", "--resume", "huge", preexec_fn=memory_cap(64), status=3)
-        self.assertIn("out of memory", done.stderr)
+        """By one large allocation, and by a small one that leaves nothing for a message."""
+        for text in ('["' + "x" * 20_000_000 + '"]', str([["x"] * 100] * 8000)):
+            self.write("huge/results.json", text.replace("'", '"'))
+            done = self.poolbench("run", "--resume", "huge", preexec_fn=memory_cap(48), status=3)
+            self.assertIn("out of memory", done.stderr)
 
     def as_plain_user(self, *arguments, **options):
         """Root is above permissions and the process limit, and others may not reach the build."""
