@@ -100,6 +100,7 @@ static void destroy(void *pool)
  * One that has still not run afterwards is lost. */
 static void *watch_for_loss(void *unused)
 {
+    (void)unused;
     for (;;) {
         unsigned long ended = calls_ended;
         usleep(patience_us);
@@ -109,7 +110,7 @@ static void *watch_for_loss(void *unused)
         destroy(pool);
         if (calls_begun == ended)
             convict("the pool accepted a task and never ran it, not even when it was destroyed");
-        return unused;
+        channel_answer(sample_with_status(CELL_PENDING, "the pool was only stuck"));
     }
 }
 
