@@ -2,10 +2,11 @@
 
 import itertools
 import json
+import resource
 import subprocess
 import unittest
 
-from support import SOURCE, CommandTest
+from support import SOURCE, CommandTest, limit, memory_cap
 
 CLEAN = "arrival_ms,cpu_ms,blocked_ms\n0,1.5,0\n250,2.25,10\n1000,0.25,0\n"
 UNDERSTOOD = """\
@@ -82,6 +83,13 @@ class ReadingTest(CommandTest):
         rows = [f"{name},{ids[i - 1] if i % 2 else ''},{i},1\n" for i, name in enumerate(ids)]
         told = self.understood("id,parent,arrival_ms,cpu_ms\n" + "".join(reversed(rows)))
         self.assertIn("Children:     32, under 32 from outside", told)
+
+    def test_reading_takes_little_memory_beyond_the_tasks(self):
+        rows = "".join(f"{i},{i - 1 if i % 4 else ''},{i},1,{'x' * 60}\n" for i in range(250_000))
+        trace = self.write("t.csv", "id,parent,arrival_ms,cpu_us,remark\n" + rows)
+        caps = memory_cap(1024), limit(resource.RLIMIT_DATA, 28 << 20)
+        done = self.poolbench("advise", trace, "--dry-run", preexec_fn=lambda: [cap() for cap in caps])
+        self.assertIn("187500, under 62500", done.stdout)
 
     def test_a_pipe_reads_as_a_file_does(self):
         with self.start("advise", "/dev/stdin", "--dry-run", stdin=subprocess.PIPE) as process:

@@ -7,7 +7,7 @@ import subprocess
 import unittest
 from pathlib import Path
 
-from support import POOLBENCH, CommandTest, limit, memory_cap, read_json
+from support import POOLBENCH, CommandTest, limit, memory_cap, one_cpu, read_json
 
 HEADER = "arrival_ms,cpu_ms\n"
 REPORT = ("report", "run")
@@ -98,15 +98,12 @@ class EnvironmentTest(CommandTest):
             self.assertFalse((self.folder / "out").exists())
 
     def test_one_usable_cpu(self):
-        def confine():
-            os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
-
         self.poolbench(*REPORT, "--out=free")
-        self.poolbench(*REPORT, "--out=confined", preexec_fn=confine)
+        self.poolbench(*REPORT, "--out=confined", preexec_fn=one_cpu)
         self.assertTrue(self.files("free") == self.files("confined"))
-        self.poolbench(*ADVISE[:3], "--budget=0.2", "--out=out", preexec_fn=confine)
+        self.poolbench(*ADVISE[:3], "--budget=0.2", "--out=out", preexec_fn=one_cpu)
         self.assertEqual([each["workers"] for each in read_json(self.folder / "out/advice.json")["candidates"]], [1])
-        done = self.poolbench(*ADVISE, "--speed=6", preexec_fn=confine, status=3)
+        done = self.poolbench(*ADVISE, "--speed=6", preexec_fn=one_cpu, status=3)
         self.assertIn("1.5 CPUs of work, and this machine has 1.", done.stderr)
 
     def test_a_closed_pipe_loses_nothing(self):
