@@ -281,12 +281,12 @@ static void add_samples(contest *record, side which, const cell *measured)
 static contest *judge_match(const stored_plan *plan, const match *found)
 {
     const cell *new = found->cells[NEW];
-    const cell *old = found->cells[OLD] ? found->cells[OLD] : &(cell){.status = CELL_PENDING};
+    const cell *old = found->cells[OLD]; /* NULL for a new cell that failed alone */
     contest *record = contest_new(plan->one_pool_each ? NULL : new->pool->label,
                                   new->workload->name, new->workload->options, new->workers);
-    contest_record(record, (cell_status[]){old->status, new->status},
-                   (char *[]){old->reason, new->reason});
-    if (record->settled)
+    contest_record(record, (cell_status[]){old ? old->status : CELL_PENDING, new->status},
+                   (char *[]){old ? old->reason : NULL, new->reason});
+    if (!old || record->settled)
         return record;
 
     add_samples(record, OLD, old);

@@ -128,7 +128,8 @@ class Environment(RunTest):
         """A locale of numbers alone, which needs no locale sources and builds at once."""
         numbers = 'LC_NUMERIC\ndecimal_point ","\nthousands_sep "."\ngrouping 3\nEND LC_NUMERIC\n'
         source = self.write("numbers", numbers)
-        subprocess.run(["localedef", "-c", "-i", source, self.folder / "comma"], capture_output=True)
+        command = ["localedef", "-c", "-i", source, self.folder / "comma"]
+        subprocess.run(command, capture_output=True)  # it warns of the other categories
         env = {"LOCPATH": str(self.folder), "LC_ALL": "", "LANG": "C", "LC_NUMERIC": "comma"}
         point = subprocess.run(["/usr/bin/locale", "decimal_point"], env=env, capture_output=True)
         if point.stdout != b",\n":
@@ -136,7 +137,8 @@ class Environment(RunTest):
         self.assertRegex(self.assert_unharmed(env=env).stdout, r"\d\.\d\d ")
         row = self.rows()[0]
         self.assertAlmostEqual(float(row["tasks_per_second"]) * float(row["wall_ns"]) / 100e9, 1)
-        self.assertAlmostEqual(read_json(self.folder / "compared/compare.json")["threshold"], 999.995)
+        threshold = read_json(self.folder / "compared/compare.json")["threshold"]
+        self.assertAlmostEqual(threshold, 999.995)
 
     def test_a_peer_that_is_not_built(self):
         runtime = self.folder / "runtime"
