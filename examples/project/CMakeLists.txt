@@ -22,7 +22,9 @@ target_link_libraries(fib PRIVATE poolbench::pools)
 add_test(NAME fib COMMAND fib)
 
 # Checking a pool of your own. A fetched poolbench has the program only with -DPOOLBENCH_HARNESS=ON.
-if(POOLBENCH_HARNESS OR NOT POOLBENCH_GIT_URL)
+if(poolbench_HAS_PROGRAM OR POOLBENCH_HARNESS)
   poolbench_add_verify_test(NAME my_pool SOURCES adapter.c my_pool/my_pool.c
                             INCLUDE_DIRECTORIES my_pool CFLAGS -DNDEBUG BUDGET 3)
+else()
+  message(STATUS "my_pool will not be verified: this poolbench is the library alone")
 endif()

@@ -80,6 +80,8 @@ class InstallTest(ToolTest):
         self.sh("cmake", "--install", "example", "--prefix", "prefix")
         self.assertEqual(os.listdir(self.folder / "prefix/share/doc"), ["poolbench"])
         self.assertEqual(self.run_by_pkg_config(self.folder / "prefix", "c++", "fib.cpp"), "832040\n")
+        tested = self.build_example("-DPOOLBENCH_GIT_URL=", f"-DCMAKE_PREFIX_PATH={self.folder}/prefix")
+        self.assertIn("0 tests failed out of 2", tested)
 
 
 if __name__ == "__main__":
