@@ -179,12 +179,27 @@ const char *locate_symbol(locator *self, guint64 address)
     return name && offset < symbol.st_size ? name : NULL;
 }
 
+/* Past what was inlined from system headers. libstdc++'s own code has no lines. */
+static char *describe_call(locator *self, guint64 return_address)
+{
+    g_auto(GStrv) frames = locate_frames(self, &return_address, 1);
+    char *where = locate_call(self, return_address);
+    if (where && g_str_has_prefix(where, "/usr/include/") && *frames) {
+        g_free(where);
+        return g_strdup(*frames);
+    }
+    const char *function = where ? NULL : locate_symbol(self, return_address);
+    if (function && g_regex_match_simple("^(_Z|__cxa_)", function, G_REGEX_RAW, 0))
+        return g_strdup(g_str_has_prefix(function, "_Zn") ? "operator new" : "libstdc++");
+    return where;
+}
+
 static gboolean replace_address(const GMatchInfo *match, GString *text, gpointer self)
 {
     g_autofree char *found = g_match_info_fetch(match, 0);
     guint64 address = g_ascii_strtoull(found + 1, NULL, 16);
     g_autofree char *name =
-        *found == '@' ? locate_call(self, address) : g_strdup(locate_symbol(self, address));
+        *found == '@' ? describe_call(self, address) : g_strdup(locate_symbol(self, address));
     g_string_append(text, name ? name : found + 1);
     return FALSE;
 }

@@ -106,6 +106,10 @@ class SourceTest(VerifyTest):
         self.verify(*source, *explore, schedules=1000)
         found = self.finding(*source, *explore, "--cflags=-DSTOPS_OUTSIDE_LOCK")
         self.assertEqual(found["kind"], "deadlock")
+        text = source[1].read_text().replace("catch (const std::exception &)", "catch (int)")
+        found = self.finding("--source", self.write("throws.cpp", text), *explore)
+        self.assertIn("exception", found["message"])
+        self.assertNotIn("0x", found["text"])
         self.assertIn("cxx", self.poolbench("list", *source).stdout)
 
     def test_a_sanitizer_that_misses_the_canary_is_no_pass(self):

@@ -25,6 +25,13 @@ void __tsan_write8(void *address);
 /* libc sees one thread, and shared_ptr would then count without atomics. */
 char __wrap___libc_single_threaded;
 
+/* libstdc++'s own would print its reason where no finding shows it, and abort. */
+void on_terminate(void) __asm__("__wrap__ZN9__gnu_cxx27__verbose_terminate_handlerEv");
+void on_terminate(void)
+{
+    engine_broken(0, "std::terminate is called, as for an exception that nothing catches");
+}
+
 /* ---- Statics in functions. A guard's first byte says built, and its second being built. ---- */
 
 static pthread_mutex_t guards = PTHREAD_MUTEX_INITIALIZER;
