@@ -63,9 +63,10 @@ void present_table(page *out, const GPtrArray *runs)
                                     "#Latency p99", NULL};
     page_section(out, "All cells");
     page_html(out,
-              "<p class=\"muted\">Medians. Low and high bound the throughput's interval. Ranks "
+              "<p class=\"muted\">Medians%s. Low and high bound the throughput's interval. Ranks "
               "are within a workload and worker count, and cells that cannot be told apart "
-              "tie. Select a heading to sort.</p>\n");
+              "tie. Select a heading to sort.</p>\n",
+              latency ? ", but latencies are over all samples together" : "");
     page_table_begin(out, "cells", headings + !several);
     for (guint i = runs->len; i-- > 0;) {
         const GPtrArray *cells = ((const results *)runs->pdata[i])->cells;

@@ -21,25 +21,31 @@ static char *interval_text(const contest *among)
     return g_strdup_printf("Medians, with %.0f%% intervals.", floor(100 * coverage + 1e-9));
 }
 
-/* `spec` names what is shown; the workload and the intervals are added here. */
-static chart *start_chart(page *out, const contest *among, chart_spec spec)
+/* `spec` names what is shown. The workload is added here, and `method` ends the subtitle. */
+static chart *start_chart(page *out, const contest *among, chart_spec spec, const char *method)
 {
-    g_autofree char *workers = workers_text(among), *intervals = interval_text(among);
+    g_autofree char *workers = workers_text(among);
     g_autofree char *name = g_strconcat(spec.name, "-", among->workload->label, NULL);
     g_autofree char *title = g_strconcat(spec.title, " on ", among->workload->label, NULL);
-    g_autofree char *subtitle =
-        spec.subtitle ? g_strdup_printf("%s. %s %s", workers, spec.subtitle, intervals)
-                      : g_strdup(intervals);
+    g_autofree char *subtitle = spec.subtitle
+                                    ? g_strdup_printf("%s. %s %s", workers, spec.subtitle, method)
+                                    : g_strdup(method);
     chart *started = chart_new(&(chart_spec){spec.kind, name, title, subtitle, spec.x, spec.value});
     page_chart(out, started);
     return started;
 }
 
+static chart *start_medians(page *out, const contest *among, chart_spec spec)
+{
+    g_autofree char *intervals = interval_text(among);
+    return start_chart(out, among, spec, intervals);
+}
+
 static void add_throughput(page *out, const contest *among)
 {
-    chart *bars = start_chart(out, among,
-                              (chart_spec){CHART_BARS, "throughput", "Throughput",
-                                           "Higher is better.", .value = throughput_axis});
+    chart *bars = start_medians(out, among,
+                                (chart_spec){CHART_BARS, "throughput", "Throughput",
+                                             "Higher is better.", .value = throughput_axis});
     for (guint i = 0; i < among->cells->len; i++) {
         const cell *next = among->cells->pdata[i];
         chart_point point = cell_point(next, "tasks_per_second");
@@ -51,13 +57,13 @@ static void add_throughput(page *out, const contest *among)
 
 static void add_cpu_cost(page *out, const contest *among)
 {
-    chart *bars = start_chart(
+    chart *bars = start_medians(
         out, among,
         (chart_spec){CHART_BARS, "cpu-cost", "CPU cost", "Lower is better.", .value = cpu_axis});
     chart *scatter =
-        start_chart(out, among,
-                    (chart_spec){CHART_SCATTER, "trade-off", "Throughput against CPU cost",
-                                 "Top left is best.", cpu_axis, throughput_axis});
+        start_medians(out, among,
+                      (chart_spec){CHART_SCATTER, "trade-off", "Throughput against CPU cost",
+                                   "Top left is best.", cpu_axis, throughput_axis});
     for (guint i = 0; i < among->cells->len; i++) {
         chart_point cost = cell_point(among->cells->pdata[i], "cpu_ns_per_task");
         chart_point speed = cell_point(among->cells->pdata[i], "tasks_per_second");
@@ -73,9 +79,9 @@ static void add_scaling(page *out, const workload_contests *group)
     const contest *last = group->contests->pdata[group->contests->len - 1];
     chart_axis workers = {"workers", CHART_NUMBER,
                           last->workers > 16 * first->workers ? CHART_LOG : CHART_LINEAR};
-    chart *lines = start_chart(out, group->featured,
-                               (chart_spec){CHART_LINES, "scaling", "Throughput against workers",
-                                            NULL, workers, throughput_axis});
+    chart *lines = start_medians(out, group->featured,
+                                 (chart_spec){CHART_LINES, "scaling", "Throughput against workers",
+                                              NULL, workers, throughput_axis});
     for (guint i = 0; i < group->contests->len; i++) {
         const contest *among = group->contests->pdata[i];
         for (guint j = 0; j < among->planned->len; j++) {
@@ -114,7 +120,8 @@ static void add_percentiles(page *out, const contest *among, const char *histogr
                                             title,
                                             "Lower is better.",
                                             {"percentile", CHART_NUMBER, CHART_LINEAR},
-                                            {words, CHART_NANOSECONDS, CHART_LOG}});
+                                            {words, CHART_NANOSECONDS, CHART_LOG}},
+                               "Over all samples together; whiskers show how they differ.");
     for (guint i = 0; i < among->cells->len; i++) {
         for (guint j = 0; j < G_N_ELEMENTS(statistics); j++) {
             g_autofree char *measure = g_strdup_printf("%s_%s_ns", stem, statistics[j][0]);

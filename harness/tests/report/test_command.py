@@ -174,6 +174,7 @@ class ReportTest(CommandTest):
     def test_latency_has_its_percentiles(self):
         self.poolbench(*SMALL_RUN, "--workloads", "arrivals", "--out", "run")
         (chart,) = self.folder.glob("run/charts/latency-*.dat")
+        self.assertIn("Over all samples together", chart.with_suffix(".gp").read_text())
         drawn = {(pool, x): value for pool, x, value in self.chart_rows(chart)}
         for row in read_csv(self.folder / "run/results.csv"):
             self.assertAlmostEqual(drawn[row["pool"], 3] / float(row["latency_p99_ns"]), 1, places=4)
