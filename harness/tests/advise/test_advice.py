@@ -57,7 +57,7 @@ class AdviceTest(CommandTest):
 
         # Paced jobs are passed by address, so this pool loses one only when they come all at once.
         flat = "arrival_ms,cpu_us\n" + "".join(f"{i},10\n" for i in range(10))
-        advice = self.advise(flat, *common, "bad.c", "--pools", "my-pool", status=1)
+        advice = self.advise(flat, "--pools", "my-pool", *common[2:], "bad.c", status=1)
         self.assertIn("when the work comes all at once (wrong: ", advice["summary"])
 
     def test_bad_options_make_no_folder(self):

@@ -84,7 +84,7 @@ class EnvironmentTest(CommandTest):
         self.assertRegex(read_json(self.folder / "out/advice.json")["summary"], "^No candidate.*fork")
 
     def test_advice_names_the_sizes_that_had_no_threads(self):
-        arguments = (*ADVISE, "--workers=1000,1", "--budget=60", "--out=out")
+        arguments = (*ADVISE[:3], "--workers=1000,1", "--out=out")
         self.poolbench(*arguments, preexec_fn=memory_cap(1024), status=3)
         summary = read_json(self.folder / "out/advice.json")["summary"]
         self.assertRegex(summary, "^Use ring with 1 worker.*could not run 1 .*1000 workers.*thread")
@@ -103,7 +103,7 @@ class EnvironmentTest(CommandTest):
         self.assertTrue(self.files("free") == self.files("confined"))
         self.poolbench(*ADVISE[:3], "--budget=0.2", "--out=out", preexec_fn=one_cpu)
         self.assertEqual([each["workers"] for each in read_json(self.folder / "out/advice.json")["candidates"]], [1])
-        done = self.poolbench(*ADVISE, "--speed=6", preexec_fn=one_cpu, status=3)
+        done = self.poolbench(*ADVISE[:3], "--speed=6", preexec_fn=one_cpu, status=3)
         self.assertIn("1.5 CPUs of work, and this machine has 1.", done.stderr)
 
     def test_a_closed_pipe_loses_nothing(self):
