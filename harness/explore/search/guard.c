@@ -23,12 +23,20 @@ static backtrace interrupted_frames(const void *context)
                           machine_signal_frame(context));
 }
 
+static const char *kind_of_pointer(const siginfo_t *info)
+{
+    uintptr_t address = (uintptr_t)info->si_addr;
+    /* For an address that cannot exist, x86-64 gives this code and no address. */
+    if (info->si_code == SI_KERNEL || address >> 48)
+        return ", through a wild pointer (was it read from memory that nothing had written?)";
+    return address < LARGEST_PAGE ? ", through a null pointer" : "";
+}
+
 static void on_crash(int number, siginfo_t *info, void *context)
 {
-    char message[160];
-    bool is_null = number == SIGSEGV && (uintptr_t)info->si_addr < LARGEST_PAGE;
+    char message[200];
     snprintf(message, sizeof message, "%s crashes: %s%s", thread_name(current), sigdescr_np(number),
-             is_null ? ", through a null pointer" : "");
+             number == SIGSEGV ? kind_of_pointer(info) : "");
     backtrace frames = interrupted_frames(context);
     fault_at(FINDING_CRASH, &frames, message);
 }
