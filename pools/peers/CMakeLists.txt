@@ -67,7 +67,7 @@ endif()
 declare_peer(rayon "Rayon: scopes, join and parallel iterators" "cargo and librust-rayon-dev")
 if(POOLBENCH_RAYON_VERSION)
   poolbench_cargo_target(rayon-crate ${CMAKE_CURRENT_SOURCE_DIR}/rayon libpoolbench_rayon.a archive)
-  add_peer(rayon/descriptor.c VERSION ${POOLBENCH_RAYON_VERSION} LIBRARIES ${archive} ${CMAKE_DL_LIBS})
+  add_peer(rayon/descriptor.c VERSION ${POOLBENCH_RAYON_VERSION} LIBRARIES ${archive} ${CMAKE_DL_LIBS} m)
   add_dependencies(peer-rayon rayon-crate)
 endif()
 

@@ -128,17 +128,24 @@ pub extern "C" fn rayon_enter(pool: &Pool, root: Task, arg: Arg) {
 
 #[no_mangle]
 pub extern "C" fn rayon_join(pool: &Pool, left: Task, left_arg: Arg, right: Task, right_arg: Arg) {
+    // By reference, so that the closures are small and no register has to be saved for them.
+    let halves = [(left, left_arg), (right, right_arg)];
     if rayon_is_inside(pool) {
-        rayon::join(move || left(left_arg), move || right(right_arg));
+        join_inside(&halves);
     } else {
-        join_outside(pool, left, left_arg, right, right_arg);
+        join_outside(pool, &halves);
     }
+}
+
+#[inline(always)]
+fn join_inside([left, right]: &[(Task, Arg); 2]) {
+    rayon::join(move || left.0(left.1), move || right.0(right.1));
 }
 
 #[cold]
 #[inline(never)]
-fn join_outside(pool: &Pool, left: Task, left_arg: Arg, right: Task, right_arg: Arg) {
-    pool.threads.install(move || rayon_join(pool, left, left_arg, right, right_arg));
+fn join_outside(pool: &Pool, [left, right]: &[(Task, Arg); 2]) {
+    pool.threads.install(move || rayon_join(pool, left.0, left.1, right.0, right.1));
 }
 
 /// `split` halves ranges as adaptively as Rayon's other iterators do, and hands over whole ranges.
