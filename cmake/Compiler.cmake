@@ -12,6 +12,9 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 
 add_compile_definitions(_GNU_SOURCE)
+# Where a short function falls in its cache line can change its speed by a tenth, and would otherwise
+# depend on unrelated code.
+add_compile_options(-falign-functions=64)
 add_compile_options(
   -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wundef -Wno-missing-field-initializers
   "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes;-Wvla>"

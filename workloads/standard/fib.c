@@ -18,25 +18,18 @@ typedef struct call {
     uint64_t n, sum;
 } call;
 
-static void fib(void *arg);
-
-/* Apart, so that a leaf needs no frame. */
-__attribute__((noinline)) static void fork_both(call *self)
+static void fib(void *arg)
 {
+    call *self = arg;
+    if (self->n < 2) {
+        self->sum ^= ONE_LEAF + self->n;
+        return;
+    }
     call left = {self->n - 1}, right = {self->n - 2};
     if (__builtin_expect(self->n == N_THAT_SHOWS_PROGRESS, 0))
         tally_tick();
     pb_join(fork_pool, fib, &left, fib, &right);
     self->sum ^= left.sum + right.sum;
-}
-
-static void fib(void *arg)
-{
-    call *self = arg;
-    if (self->n < 2)
-        self->sum ^= ONE_LEAF + self->n;
-    else
-        fork_both(self);
 }
 
 static void set_up(workload_run *run) { fork_start_pool(run, 0); }

@@ -18,15 +18,17 @@ typedef struct siblings {
     uint64_t leaves_each, sum;
 } siblings;
 
-static void visit(void *arg);
-
-/* Apart, so that a leaf needs no frame. */
-__attribute__((noinline)) static void fork_halves(siblings *self)
+static void visit(void *arg)
 {
+    siblings *self = arg;
     uint32_t count = self->count;
     uint64_t leaves_each = self->leaves_each;
     if (count == 1) {
-        if (leaves_each == LEAVES_THAT_SHOW_PROGRESS)
+        if (leaves_each == 1) {
+            self->sum ^= self->first_leaf;
+            return;
+        }
+        if (__builtin_expect(leaves_each == LEAVES_THAT_SHOW_PROGRESS, 0))
             tally_tick();
         count = CHILDREN;
         leaves_each /= CHILDREN;
@@ -36,15 +38,6 @@ __attribute__((noinline)) static void fork_halves(siblings *self)
     siblings right = {self->first_leaf + half * (uint32_t)leaves_each, count - half, leaves_each};
     pb_join(fork_pool, visit, &left, visit, &right);
     self->sum ^= left.sum + right.sum;
-}
-
-static void visit(void *arg)
-{
-    siblings *self = arg;
-    if (self->count == 1 && self->leaves_each == 1)
-        self->sum ^= self->first_leaf;
-    else
-        fork_halves(self);
 }
 
 static void set_up(workload_run *run) { fork_start_pool(run, 0); }
