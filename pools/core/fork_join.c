@@ -54,7 +54,7 @@ static bool should_offer(pb_pool *pool)
     /* A pool that drops tasks might drop one of the user's to make room. */
     return !(pool->promises.lacks & PB_LACKS_NESTED_SUBMIT) &&
            !(pool->promises.traits & PB_TRAIT_DROPS_TASKS) &&
-           pb__board_length(&pool->board) < pool->config.workers;
+           pb__board_length(&pool->forks) < pool->config.workers;
 }
 
 PB__OUT_OF_LINE static void offer_and_join(pb__board *board, const pb__halves *halves)
@@ -73,7 +73,7 @@ static void join_inside(void *arg)
     const pb__halves *halves = arg;
     pb_pool *pool = halves->pool;
     if (should_offer(pool)) {
-        offer_and_join(&pool->board, halves);
+        offer_and_join(&pool->forks, halves);
     } else {
         halves->left.fn(halves->left.arg);
         halves->right.fn(halves->right.arg);

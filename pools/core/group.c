@@ -2,25 +2,33 @@
 #include "core/pool.h"
 
 struct pb_group {
-    pb_pool *pool;
+    pb__board *board;
     _Atomic(pb__offer *) newest;
 };
+
+static unsigned thread_number(void)
+{
+    static atomic_uint numbered; /* relaxed, pairing with nothing: only to tell threads apart */
+    static PB__THREAD_LOCAL unsigned number;
+    if (!number)
+        number = atomic_fetch_add_explicit(&numbered, 1, memory_order_relaxed) + 1;
+    return number;
+}
 
 pb_status pb_group_create(pb_group **group, pb_pool *pool)
 {
     *group = malloc(sizeof **group);
     if (!*group)
         return PB_NO_MEMORY;
-    **group = (pb_group){.pool = pool};
+    **group = (pb_group){.board = &pool->groups[thread_number() % PB__GROUP_BOARDS]};
     return PB_OK;
 }
 
 pb_status pb_group_submit(pb_group *group, pb_task_fn fn, void *arg)
 {
     pb__offer *offer = malloc(sizeof *offer);
-    pb_status status = offer
-                           ? pb__offer_post(&group->pool->board, offer, (pb__task){fn, arg}, false)
-                           : PB_NO_MEMORY;
+    pb_status status =
+        offer ? pb__offer_post(group->board, offer, (pb__task){fn, arg}, false) : PB_NO_MEMORY;
     if (status != PB_OK) {
         free(offer);
         return status;
@@ -36,7 +44,7 @@ pb_status pb_group_submit(pb_group *group, pb_task_fn fn, void *arg)
 void pb_group_wait(pb_group *group)
 {
     /* An outside waiter that ran tasks would be one thread more than the pool has workers. */
-    bool helps = !pb__known_outside(group->pool);
+    bool helps = !pb__known_outside(group->board->pool);
     pb__offer *elsewhere = NULL;
     for (;;) {
         /* Acquire pairs with the release in pb_group_submit. */
@@ -51,7 +59,7 @@ void pb_group_wait(pb_group *group)
         }
         for (pb__offer *next; offer; offer = next) {
             next = offer->next;
-            if (helps && pb__offer_run_here(&group->pool->board, offer)) {
+            if (helps && pb__offer_run_here(group->board, offer)) {
                 free(offer);
             } else {
                 offer->next = elsewhere;

@@ -15,7 +15,7 @@ static void take_down(pb__board *board, pb__offer *offer)
 static void spend_token(pb__errand *token, bool discarded)
 {
     pb__board *board = (pb__board *)token;
-    pthread_mutex_lock(&board->lock);
+    pb__lock_soon(&board->lock);
     bool spare = --board->tokens >= pb__board_length(board);
     pb__offer *offer = discarded && spare ? NULL : TAILQ_FIRST(&board->offers);
     if (offer)
@@ -43,7 +43,7 @@ void pb__board_destroy(pb__board *board) { pthread_mutex_destroy(&board->lock); 
 
 static bool claim_back(pb__board *board, pb__offer *offer, size_t tokens_lost)
 {
-    pthread_mutex_lock(&board->lock);
+    pb__lock_soon(&board->lock);
     bool claimed = offer->on_board;
     if (claimed) {
         take_down(board, offer);
@@ -61,7 +61,7 @@ pb_status pb__offer_post(pb__board *board, pb__offer *offer, pb__task task, bool
         return PB_STOPPED;
     *offer = (pb__offer){task, is_fork, .on_board = true};
     sem_init(&offer->done, 0, 0);
-    pthread_mutex_lock(&board->lock);
+    pb__lock_soon(&board->lock);
     TAILQ_INSERT_TAIL(&board->offers, offer, link);
     set_length(board, pb__board_length(board) + 1);
     bool needs_token = board->tokens < pb__board_length(board);

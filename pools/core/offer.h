@@ -22,7 +22,7 @@ typedef struct pb__offer {
 } pb__offer;
 
 typedef struct pb__board {
-    pb__errand token;
+    alignas(PB__LINE) pb__errand token;
     struct pb_pool *pool;
     pthread_mutex_t lock; /* guards writes to the rest */
     TAILQ_HEAD(, pb__offer) offers;

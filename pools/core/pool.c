@@ -102,7 +102,9 @@ static pb_status start(pb_pool *pool, const pb_backend *backend, const char *opt
 static void free_pool(pb_pool *pool)
 {
     pb__tracker_destroy(pool->tracker);
-    pb__board_destroy(&pool->board);
+    pb__board_destroy(&pool->forks);
+    for (int i = 0; i < PB__GROUP_BOARDS; i++)
+        pb__board_destroy(&pool->groups[i]);
     free(pool);
 }
 
@@ -115,7 +117,9 @@ pb_status pb_pool_create_from(pb_pool **pool, const pb_backend *backend, const c
         return pb__fail(PB_NO_MEMORY, "%s", pb_status_text(PB_NO_MEMORY));
     if (config)
         made->config = *config;
-    pb__board_init(&made->board, made);
+    pb__board_init(&made->forks, made);
+    for (int i = 0; i < PB__GROUP_BOARDS; i++)
+        pb__board_init(&made->groups[i], made);
     pb_status status = start(made, backend, options);
     if (status == PB_OK)
         *pool = made;

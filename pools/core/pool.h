@@ -8,6 +8,9 @@
 
 typedef struct pb__tracker pb__tracker;
 
+/* Groups that different threads made seldom share one, and so seldom wait for its lock. */
+enum { PB__GROUP_BOARDS = 16 };
+
 struct pb_pool {
     struct pb__dispatch dispatch;
     struct pb__route open_route, stopped_route;
@@ -16,7 +19,8 @@ struct pb_pool {
     pb_config config;
     void *self;           /* what the backend's create returned */
     pb__tracker *tracker; /* NULL unless tasks must be followed */
-    alignas(PB__LINE) pb__board board;
+    pb__board forks;      /* of the generic join */
+    pb__board groups[PB__GROUP_BOARDS];
 };
 
 /* Fills in the workers and options of `config`, and what the backend promises with them. */
