@@ -24,6 +24,7 @@ add_library(
   queues/split_deque.c
   queues/steal_ring.c
   designs/adaptive/adaptive.c
+  designs/adaptive/enter.c
   designs/adaptive/join.c
   designs/adaptive/loop.c
   designs/adaptive/submit.c

@@ -1,12 +1,10 @@
 #include "core/activity.h"
 
-#include <sched.h>
-
 #define ACTIVE UINT64_C(1)
 #define WAITER (UINT64_C(1) << 16)
 #define BEGUN (UINT64_C(1) << 32)
 
-enum { SPIN_NS = 50000 };
+enum { SPIN_NS = 50000, UNYIELDING_NS = 3000, GAP_NS = 100 };
 
 void pb__activity_init(pb__activity *activity)
 {
@@ -49,13 +47,24 @@ static bool is_idle(pb__activity *activity, pb__parking *parking)
            atomic_load_explicit(&activity->word, memory_order_relaxed) / BEGUN == before / BEGUN;
 }
 
+/* A short burst ends sooner than a context switch would, so the first looks do not even yield. */
+static bool spin_until_idle(pb__activity *activity, pb__parking *parking)
+{
+    int64_t start = pb__now_ns();
+    for (int64_t now = start; now - start < SPIN_NS && !pb__parking_is_crowded(parking);
+         now = pb__spin_until(now + GAP_NS)) {
+        if (is_idle(activity, parking))
+            return true;
+        if ((now - start > UNYIELDING_NS || parking->cpus == 1) && !pb__parking_yield(parking))
+            break;
+    }
+    return false;
+}
+
 void pb__activity_wait_idle(pb__activity *activity, pb__parking *parking)
 {
-    for (int64_t end = pb__now_ns() + SPIN_NS;
-         pb__now_ns() < end && pb__parking_has_spare_cpu(parking); sched_yield()) {
-        if (is_idle(activity, parking))
-            return;
-    }
+    if (spin_until_idle(activity, parking))
+        return;
     /* Relaxed: in the one word, pb__activity_end either sees this waiter or is seen by it. */
     pthread_mutex_lock(&activity->lock);
     atomic_fetch_add_explicit(&activity->word, WAITER, memory_order_relaxed);

@@ -44,12 +44,14 @@ static inline void *pb__alloc_lines(size_t size)
     return memory ? memset(memory, 0, size) : NULL;
 }
 
-static inline int64_t pb__now_ns(void)
+static inline int64_t pb__clock_ns(clockid_t clock)
 {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(clock, &now);
     return now.tv_sec * PB__NS_PER_SECOND + now.tv_nsec;
 }
+
+static inline int64_t pb__now_ns(void) { return pb__clock_ns(CLOCK_MONOTONIC); }
 
 static inline void pb__pause(void)
 {

@@ -3,11 +3,12 @@
 #include <sched.h>
 
 enum {
-    SHORTEST_GAP_NS = 125,
+    SHORTEST_GAP_NS = 32,
     LONGEST_GAP_NS = 16000,
     SHORTEST_SPIN_NS = 2000,
     /* About twice what a sleep and a wake-up cost. */
     LONGEST_SPIN_NS = 64000,
+    LONGEST_UNYIELDING_NS = 8000,
     SURPLUS_YIELDS = 4,
 };
 
@@ -66,29 +67,46 @@ static unsigned change_state(pb__parking *parking, int change)
            (unsigned)change;
 }
 
-static unsigned awake_workers(pb__parking *parking)
+bool pb__parking_is_crowded(pb__parking *parking)
 {
-    return parking->workers - peek_state(parking) / PB__PARKED;
+    return parking->workers - peek_state(parking) / PB__PARKED > parking->cpus;
 }
 
-bool pb__parking_has_spare_cpu(pb__parking *parking)
+bool pb__parking_yield(pb__parking *parking)
 {
-    return awake_workers(parking) < parking->cpus;
+    enum { SLICE_NS = 500000, SLICES_WITHOUT_YIELDS = 32 };
+    int64_t start = pb__now_ns();
+    if (start < atomic_load_explicit(&parking->no_yield_until_ns, memory_order_relaxed))
+        return false;
+    int64_t used = pb__clock_ns(CLOCK_PROCESS_CPUTIME_ID);
+    sched_yield();
+    int64_t away = pb__now_ns() - start;
+    if (away > SLICE_NS && pb__clock_ns(CLOCK_PROCESS_CPUTIME_ID) - used < away / 4)
+        atomic_store_explicit(&parking->no_yield_until_ns, start + SLICES_WITHOUT_YIELDS * away,
+                              memory_order_relaxed);
+    return true;
 }
 
-bool pb__parking_is_crowded(pb__parking *parking) { return awake_workers(parking) > parking->cpus; }
-
-void pb__parking_wake_one(pb__parking *parking)
+static void rouse(pb__parking *parking, bool is_spare)
 {
-    sem_t *bed = NULL;
+    pb__bed *bed = NULL;
     pb__lock_soon(&parking->lock);
-    if (pb__unattended(peek_state(parking))) {
+    if (is_spare ? parking->parked_count > 0 : pb__unattended(peek_state(parking))) {
         change_state(parking, PB__SEARCHER - PB__PARKED);
-        bed = &parking->beds[parking->parked[--parking->parked_count]].wake;
+        bed = &parking->beds[parking->parked[--parking->parked_count]];
+        bed->is_spare = is_spare;
     }
     pthread_mutex_unlock(&parking->lock);
     if (bed)
-        sem_post(bed);
+        sem_post(&bed->wake);
+}
+
+void pb__parking_wake_one(pb__parking *parking) { rouse(parking, false); }
+
+void pb__parking_wake_spare(pb__parking *parking)
+{
+    if (parking->cpus > 1)
+        rouse(parking, true);
 }
 
 /* Makes producers fence from now on, and makes visible what they have published without one. */
@@ -154,6 +172,16 @@ static void park(pb__parking *parking, unsigned worker, int change, bool sleeps)
     leave_attended(parking, state);
 }
 
+static bool is_place_wanted(pb__parking *parking)
+{
+    return atomic_load_explicit(&parking->place_wanted, memory_order_relaxed);
+}
+
+static void set_place_wanted(pb__parking *parking, bool wanted)
+{
+    atomic_store_explicit(&parking->place_wanted, wanted, memory_order_relaxed);
+}
+
 bool pb__parking_borrow(pb__parking *parking, unsigned *worker)
 {
     pb__lock_soon(&parking->lock);
@@ -161,6 +189,8 @@ bool pb__parking_borrow(pb__parking *parking, unsigned *worker)
     if (any) {
         change_state(parking, -PB__PARKED);
         *worker = parking->parked[--parking->parked_count];
+    } else if (!is_place_wanted(parking)) {
+        set_place_wanted(parking, true);
     }
     pthread_mutex_unlock(&parking->lock);
     return any;
@@ -171,19 +201,15 @@ void pb__parking_give_back(pb__parking *parking, unsigned worker)
     park(parking, worker, PB__PARKED, false);
 }
 
-void pb__parking_hand_over(pb__parking *parking, unsigned worker, pb__task task)
-{
-    parking->beds[worker].handed = task;
-    sem_post(&parking->beds[worker].wake);
-}
-
 static bool rise(pb__parking *parking, pb__search *search)
 {
-    pb__bed *bed = &parking->beds[search->worker];
+    if (is_closed(parking))
+        return false;
     search->gap_ns = SHORTEST_GAP_NS;
-    search->handed = bed->handed;
-    search->active = !bed->handed.fn;
-    bed->handed = PB__NO_TASK;
+    search->active = true;
+    /* A spare may have pushed its waker off a CPU that the waker still needs. */
+    if (parking->beds[search->worker].is_spare)
+        pb__parking_yield(parking);
     /* A worker beyond the CPUs helps only if others are blocked, and then a yield returns at once.
      * Until it goes on it is the searcher, so no more are woken. */
     for (int turn = 0;
@@ -207,9 +233,11 @@ bool pb__parking_start(pb__parking *parking, pb__search *search)
      */
     search->spin_ns = LONGEST_SPIN_NS;
     for (int64_t end = pb__now_ns() + LONGEST_SPIN_NS;
-         search->worker < parking->cpus && pb__now_ns() < end; sched_yield()) {
+         search->worker < parking->cpus && pb__now_ns() < end;) {
         if (sem_trywait(&parking->beds[search->worker].wake) == 0)
             return rise(parking, search);
+        if (!pb__parking_yield(parking))
+            break;
     }
     return sleep_in_bed(parking, search);
 }
@@ -220,8 +248,9 @@ static bool spin_for_work(pb__parking *parking, pb__search *search)
     int64_t start = pb__now_ns(), now = start, end = start + SHORTEST_SPIN_NS + search->spin_ns;
     while (now < end && !pb__parking_is_crowded(parking) && !is_closed(parking)) {
         /* The thread that would bring work may be waiting for this very CPU. */
-        if (now - start > SHORTEST_SPIN_NS)
-            sched_yield();
+        if (now - start > SHORTEST_SPIN_NS && !pb__parking_yield(parking) &&
+            now - start > LONGEST_UNYIELDING_NS)
+            break;
         now = pb__spin_until(now + search->gap_ns);
         if (parking->has_work(parking->pool))
             return true;
@@ -237,13 +266,16 @@ bool pb__parking_await_work(pb__parking *parking, pb__search *search)
             search->gap_ns *= 2;
         else
             sched_yield();
-    } else if (2 * (peek_state(parking) % PB__PARKED) < parking->workers) {
-        /* More searchers than half of the workers would only get in each other's way. */
+    } else if (peek_state(parking) % PB__PARKED < pb__max(2, (parking->workers + 1) / 2)) {
+        /* More than half of the workers would get in each other's way. But a lone searcher has to
+         * wake its successor for every burst. */
         change_state(parking, PB__SEARCHER);
         search->active = true;
         search->gap_ns = SHORTEST_GAP_NS;
     }
-    if (search->active && spin_for_work(parking, search))
+    if (is_place_wanted(parking))
+        set_place_wanted(parking, false);
+    else if (search->active && spin_for_work(parking, search))
         return true;
     park(parking, search->worker, PB__PARKED - (search->active ? PB__SEARCHER : 0), true);
     return sleep_in_bed(parking, search);

@@ -10,7 +10,7 @@
 
 typedef struct pb__bed {
     sem_t wake;
-    pb__task handed; /* written before a post by whoever has borrowed the worker's place */
+    bool is_spare; /* written before the post */
 } pb__bed;
 
 typedef struct pb__parking {
@@ -20,8 +20,10 @@ typedef struct pb__parking {
     pb__bed *beds;
     /* Nonzero if producers may skip their fence: how many needless ones they make first. */
     unsigned patience;
-    atomic_bool armed;  /* producers must fence; written under `arming` */
-    atomic_bool closed; /* written by destroy */
+    atomic_bool armed;                  /* producers must fence; written under `arming` */
+    atomic_bool closed;                 /* written by destroy */
+    _Atomic(int64_t) no_yield_until_ns; /* relaxed, pairing with nothing: a hint */
+    atomic_bool place_wanted; /* relaxed, pairing with nothing: a hint to park without spinning */
 
     alignas(PB__LINE) atomic_uint state; /* searchers, and parked workers times PB__PARKED */
 
@@ -39,7 +41,6 @@ enum { PB__SEARCHER = 1, PB__PARKED = 1 << 16 };
 typedef struct pb__search {
     unsigned worker;
     bool active;
-    pb__task handed; /* if it woke with a task, and so is busy and not searching */
     int64_t gap_ns;  /* between looks; it grows while they are in vain */
     int64_t spin_ns; /* before parking; it shrinks while sleeps are long */
 } pb__search;
@@ -49,7 +50,7 @@ bool pb__parking_init(pb__parking *parking, void *pool, bool (*has_work)(void *)
 void pb__parking_close(pb__parking *parking);
 void pb__parking_destroy(pb__parking *parking);
 
-/* Both return, with the worker searching or handed a task, when there may be work; or false once
+/* Both return, with the worker searching, when there may be work; or false once
  * closed. The first is for a new worker, and the second for one that found nothing. */
 bool pb__parking_start(pb__parking *parking, pb__search *search);
 bool pb__parking_await_work(pb__parking *parking, pb__search *search);
@@ -57,11 +58,10 @@ bool pb__parking_await_work(pb__parking *parking, pb__search *search);
 /* A searcher has taken a task. */
 void pb__parking_found(pb__parking *parking, pb__search *search);
 
-/* An outside thread takes a parked worker's place, and later gives it back. */
+/* An outside thread takes a parked worker's place, and later gives it back. If there is none, the
+ * next idle worker parks without spinning, so that there is one next time. */
 bool pb__parking_borrow(pb__parking *parking, unsigned *worker);
 void pb__parking_give_back(pb__parking *parking, unsigned worker);
-/* Or it wakes the worker with a task, which then needs no search. */
-void pb__parking_hand_over(pb__parking *parking, unsigned worker, pb__task task);
 
 static inline bool pb__parking_all_parked(pb__parking *parking)
 {
@@ -70,11 +70,16 @@ static inline bool pb__parking_all_parked(pb__parking *parking)
            parking->workers * PB__PARKED;
 }
 
-/* Whether fewer workers are awake than there are CPUs, or more. */
-bool pb__parking_has_spare_cpu(pb__parking *parking);
+/* Whether more workers are awake than there are CPUs. */
 bool pb__parking_is_crowded(pb__parking *parking);
 
+/* For a thread that spins. False, with no yield, if one has lately lost a whole time slice to
+ * another process: sleep soon, since only a sleeper gets its CPU back at once. */
+bool pb__parking_yield(pb__parking *parking);
+
+/* The first wakes a worker only if the pool is unattended, and the second in any case. */
 void pb__parking_wake_one(pb__parking *parking);
+void pb__parking_wake_spare(pb__parking *parking);
 void pb__parking_notify_armed(pb__parking *parking);
 
 static inline bool pb__unattended(unsigned state) { return state != 0 && state % PB__PARKED == 0; }

@@ -15,17 +15,6 @@ void *pb__scheduler_create(size_t size, const pb_config *config, bool (*has_work
     return scheduler;
 }
 
-bool pb__scheduler_hand_over(pb__scheduler *scheduler, pb__task task)
-{
-    unsigned worker;
-    if (!pb__parking_all_parked(&scheduler->parking) ||
-        !pb__parking_borrow(&scheduler->parking, &worker))
-        return false;
-    pb__activity_begin(&scheduler->activity); /* the worker ends it */
-    pb__parking_hand_over(&scheduler->parking, worker, task);
-    return true;
-}
-
 void pb__scheduler_wait_idle(void *pool)
 {
     pb__scheduler *scheduler = pool;

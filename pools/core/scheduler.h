@@ -20,10 +20,6 @@ void *pb__scheduler_create(size_t size, const pb_config *config, bool (*has_work
  * itself. */
 void pb__scheduler_stop(pb__scheduler *scheduler);
 
-/* Gives the task straight to a worker, if all of them sleep. After a long sleep every queue is
- * cold, and this touches none. */
-bool pb__scheduler_hand_over(pb__scheduler *scheduler, pb__task task);
-
 void pb__scheduler_wait_idle(void *pool);
 void pb__scheduler_counters(void *pool, pb_counters *counters);
 
@@ -83,13 +79,10 @@ PB__INLINE void pb__scheduler_work(pb__scheduler *scheduler, unsigned index, voi
     pb__here.worker = worker;
     for (bool open = pb__parking_start(&scheduler->parking, &search); open;
          open = pb__parking_await_work(&scheduler->parking, &search)) {
-        pb__task task = search.handed;
-        search.handed = PB__NO_TASK;
-        if (!task.fn) {
-            pb__activity_begin(&scheduler->activity);
-            if ((task = next(worker)).fn)
-                pb__parking_found(&scheduler->parking, &search);
-        }
+        pb__activity_begin(&scheduler->activity);
+        pb__task task = next(worker);
+        if (task.fn)
+            pb__parking_found(&scheduler->parking, &search);
         for (; task.fn; task = next(worker))
             pb__crew_run(&scheduler->crew, task);
         pb__activity_end(&scheduler->activity);

@@ -28,12 +28,18 @@ static void set_top(pb__split_deque *deque, ptrdiff_t top)
     atomic_store_explicit(&deque->top, top, memory_order_release);
 }
 
-/* Makes the older half of the tasks below `bottom` public, which answers any request. */
+/* Answers any request. */
+static void set_split(pb__split_deque *deque, ptrdiff_t split)
+{
+    deque->split = split;
+    set_limits(deque, deque->always_locked ? PTRDIFF_MAX : split, deque->capacity);
+}
+
+/* Makes the older half of the tasks below `bottom` public. */
 static void share(pb__split_deque *deque, ptrdiff_t bottom)
 {
     ptrdiff_t top = locked_top(deque);
-    deque->split = bottom > top ? top + (bottom - top + 1) / 2 : top;
-    set_limits(deque, deque->always_locked ? PTRDIFF_MAX : deque->split, deque->capacity);
+    set_split(deque, bottom > top ? top + (bottom - top + 1) / 2 : top);
 }
 
 bool pb__split_deque_init(pb__split_deque *deque, size_t capacity, bool has_heavy_fence)
@@ -112,6 +118,15 @@ pb__task pb__split_deque_pop_oldest(pb__split_deque *deque)
     return task;
 }
 
+void pb__split_deque_share_all(pb__split_deque *deque)
+{
+    if (pb__split_deque_length(deque) == 0)
+        return;
+    pb__lock_soon(&deque->lock);
+    set_split(deque, pb__split_deque_own_bottom(deque));
+    pthread_mutex_unlock(&deque->lock);
+}
+
 /* Shares on behalf of an owner that is blocked, descheduled or deep in a long task. */
 static void force_share(pb__split_deque *deque)
 {
@@ -135,17 +150,15 @@ static bool ask_and_wait(pb__split_deque *deque)
     return !is_asked(deque);
 }
 
-size_t pb__split_deque_steal(pb__split_deque *deque, pb__task *tasks, size_t most)
+size_t pb__split_deque_steal(pb__split_deque *deque, pb__task *tasks, size_t most, size_t shares)
 {
     if (pb__split_deque_length(deque) == 0 || pthread_mutex_trylock(&deque->lock) != 0)
         return 0;
     if (locked_top(deque) == deque->split && (deque->always_locked || !ask_and_wait(deque)) &&
         locked_top(deque) == deque->split && pb__split_deque_length(deque) > 0)
         force_share(deque);
-    /* In a tree the few oldest tasks hold nearly all the work, so a thief that took half would
-     * leave the owner with none. A long deque is more likely flat. */
     ptrdiff_t top = locked_top(deque);
-    size_t count = pb__min(((size_t)(deque->split - top) + 15) / 16, most);
+    size_t count = pb__min(((size_t)(deque->split - top) + shares - 1) / shares, most);
     for (size_t i = 0; i < count; i++)
         tasks[count - 1 - i] = deque->slots[top++];
     set_top(deque, top);

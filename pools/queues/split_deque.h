@@ -29,8 +29,9 @@ void pb__split_deque_destroy(pb__split_deque *deque);
 
 /* For anyone. */
 size_t pb__split_deque_length(pb__split_deque *deque);
-/* Takes up to `most` of the oldest tasks, and writes them newest first. Returns how many. */
-size_t pb__split_deque_steal(pb__split_deque *deque, pb__task *tasks, size_t most);
+/* Takes the oldest tasks: one of `shares` equal parts of the public ones, and at most `most`.
+ * Writes them newest first, and returns how many. */
+size_t pb__split_deque_steal(pb__split_deque *deque, pb__task *tasks, size_t most, size_t shares);
 
 /* The rest are for the owner. */
 
@@ -38,6 +39,8 @@ size_t pb__split_deque_steal(pb__split_deque *deque, pb__task *tasks, size_t mos
 bool pb__split_deque_push(pb__split_deque *deque, pb__task task);
 pb__task pb__split_deque_pop_locked(pb__split_deque *deque, ptrdiff_t last);
 pb__task pb__split_deque_pop_oldest(pb__split_deque *deque);
+/* Before it leaves, since it will then answer no request. */
+void pb__split_deque_share_all(pb__split_deque *deque);
 
 PB__INLINE ptrdiff_t pb__split_deque_own_bottom(pb__split_deque *deque)
 {

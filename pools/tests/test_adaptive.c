@@ -243,6 +243,25 @@ static void more_producers_than_lanes_and_two_pools(void **state)
     assert_int_equal(neglected_ran, 8000);
 }
 
+static void note_thread(void *thread) { *(pthread_t *)thread = pthread_self(); }
+
+static bool root_runs_in_caller(pb_config config)
+{
+    pthread_t thread;
+    pool = make_pool(NULL, config);
+    pb_enter(pool, note_thread, &thread);
+    pb_pool_destroy(pool);
+    return pthread_equal(thread, pthread_self());
+}
+
+static void caller_takes_a_seat_unless_threads_are_special(void **state)
+{
+    (void)state;
+    assert_true(root_runs_in_caller((pb_config){.workers = 2}));
+    assert_false(root_runs_in_caller((pb_config){.workers = 2, .thread_name = "named"}));
+    assert_false(root_runs_in_caller((pb_config){.workers = 2, .stack_size = 1 << 22}));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -253,6 +272,7 @@ int main(void)
         cmocka_unit_test(busy_worker_takes_from_a_blocked_one),
         cmocka_unit_test(waiting_join_takes_no_unrelated_half),
         cmocka_unit_test(more_producers_than_lanes_and_two_pools),
+        cmocka_unit_test(caller_takes_a_seat_unless_threads_are_special),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

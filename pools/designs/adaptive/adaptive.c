@@ -61,8 +61,8 @@ static void *create(const pb_config *config)
     pool->identity = atomic_fetch_add_explicit(&pools_made, 1, memory_order_relaxed) + 1;
     pool->batch = (unsigned)pb__min((size_t)config->options[BATCH].integer, capacity);
     pool->most_producers = (unsigned)config->options[LANES].integer;
-    /* A caller's thread has neither the stack nor the set-up that these ask for. */
-    pool->lends_seats = !config->stack_size && !config->on_thread_start;
+    /* A caller's thread has not the name, the stack or the set-up that these ask for. */
+    pool->lends_seats = !config->thread_name && !config->stack_size && !config->on_thread_start;
     pool->scheduler.parking.patience = has_heavy_fence ? pool->batch : 0;
     pthread_mutex_init(&pool->producers.lock, NULL);
     pb__chunk_store_init(&pool->chunks, pb__min(DEQUES_PER_CHUNK * capacity, LARGEST_CHUNK));

@@ -18,6 +18,8 @@ typedef struct pb__adaptive pb__adaptive;
 typedef struct pb__fork pb__fork;
 
 enum { PB__FORK_SLOTS = 4, PB__MOST_PRODUCERS = 128 };
+/* Moving work between near cores costs about this much, so less is better left alone. */
+enum { PB__WORTH_STEALING_NS = 400 };
 
 /* The second halves of joins that one worker has on offer. */
 typedef struct pb__forks {
@@ -39,6 +41,7 @@ typedef struct pb__adaptive_worker {
     unsigned turn, index, next_producer;
     pb__fairness fairness;
     bool rescuing;
+    int64_t stole_at_ns, rest_ns; /* the first is 0 once that steal has been judged */
     pb__adaptive *pool;
 } pb__adaptive_worker;
 
@@ -77,12 +80,22 @@ static inline unsigned pb__producer_count(pb__adaptive *pool)
 bool pb__adaptive_has_work(void *pool);
 void pb__adaptive_work(void *pool, unsigned index);
 
-/* join.c */
+/* enter.c */
 void pb__adaptive_enter(void *pool, pb_task_fn root, void *arg);
+
+/* join.c */
 void pb__adaptive_join(void *pool, pb_task_fn left, void *left_arg, pb_task_fn right,
                        void *right_arg);
 bool pb__forks_on_offer(pb__forks *forks);
 pb__task pb__adaptive_steal_fork(pb__adaptive_worker *thief);
+
+/* Relaxed, pairing with nothing: a stale hint only makes a join serial, or makes it look again. */
+static inline void pb__set_saturated(void **hint, void *pool)
+{
+    /* A needless store would take the owner's thread-local line away from it. */
+    if (__atomic_load_n(hint, __ATOMIC_RELAXED) != pool)
+        __atomic_store_n(hint, pool, __ATOMIC_RELAXED);
+}
 
 /* loop.c */
 void pb__adaptive_for(void *pool, size_t count, size_t grain, pb_range_fn body, void *arg);

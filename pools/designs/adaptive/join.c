@@ -8,8 +8,6 @@
 #include <sched.h>
 
 enum { SPIN_NS = 100000, GAP_NS = 50 };
-/* Moving a fork between cores costs about this much, so a shorter one is better left alone. */
-enum { WORTH_STEALING_NS = 700, LONGEST_REST_NS = 16000 };
 
 /* Lives on the stack of the join that offers it. */
 struct pb__fork {
@@ -21,12 +19,6 @@ struct pb__fork {
 };
 
 PB__THREAD_LOCAL void *pb__forks_saturated;
-
-/* Relaxed, pairing with nothing: a stale hint only makes a join serial, or makes it look again. */
-static void set_saturated(void **hint, void *pool)
-{
-    __atomic_store_n(hint, pool, __ATOMIC_RELAXED);
-}
 
 static bool is_filled(_Atomic(pb__fork *) *slot)
 {
@@ -81,8 +73,10 @@ static pb__forks *thief_of(pb__fork *fork)
     return atomic_load_explicit(&fork->thief, memory_order_relaxed);
 }
 
-static void run_stolen(pb__fork *fork)
+static void run_stolen(pb__errand *errand, bool discarded)
 {
+    (void)discarded;
+    pb__fork *fork = (pb__fork *)errand;
     pb__forks *own = &((pb__adaptive_worker *)pb__here.worker)->forks;
     pb__lock_soon(&own->lock);
     pb__fork *outer = awaited_by(own);
@@ -100,21 +94,6 @@ static void run_stolen(pb__fork *fork)
     pthread_mutex_unlock(&own->lock);
 }
 
-/* As an idle worker: after forks too short to have been worth it, stays away for longer and longer.
- */
-static void run_stolen_and_rest(pb__errand *fork, bool discarded)
-{
-    static PB__THREAD_LOCAL int64_t rest_ns;
-    (void)discarded;
-    int64_t start = pb__now_ns();
-    run_stolen((pb__fork *)fork);
-    int64_t end = pb__now_ns();
-    rest_ns = end - start >= WORTH_STEALING_NS
-                  ? 0
-                  : (int64_t)pb__min(2 * (size_t)rest_ns + GAP_NS, LONGEST_REST_NS);
-    pb__spin_until(end + rest_ns);
-}
-
 static pb__task claim_oldest(pb__forks *victim)
 {
     /* Relaxed: a hint. The slot that the owner would fill next holds its oldest offer. */
@@ -125,7 +104,7 @@ static pb__task claim_oldest(pb__forks *victim)
         pb__fork *fork =
             is_filled(slot) ? atomic_exchange_explicit(slot, NULL, memory_order_acquire) : NULL;
         if (fork) {
-            set_saturated(fork->owner_saturated, NULL);
+            pb__set_saturated(fork->owner_saturated, NULL);
             return (pb__task){pb__run_errand, fork};
         }
     }
@@ -180,7 +159,7 @@ static void sleep_on_thief(pb__fork *fork, bool helps)
 PB__OUT_OF_LINE static void help_until_done(pb__adaptive_worker *self, pb__fork *fork)
 {
     pb__scheduler *scheduler = &self->pool->scheduler;
-    for (int64_t end = pb__now_ns() + WORTH_STEALING_NS; pb__now_ns() < end; pb__pause()) {
+    for (int64_t end = pb__now_ns() + PB__WORTH_STEALING_NS; pb__now_ns() < end; pb__pause()) {
         if (is_done(fork))
             return;
     }
@@ -190,7 +169,7 @@ PB__OUT_OF_LINE static void help_until_done(pb__adaptive_worker *self, pb__fork 
         pb__task part = helps ? steal_descendant(fork) : PB__NO_TASK;
         if (part.fn) {
             pb__scheduler_count_steal(scheduler);
-            run_stolen(part.arg);
+            part.fn(part.arg);
             idle_since = pb__now_ns();
         } else if (pb__spin_until(pb__now_ns() + GAP_NS) - idle_since > SPIN_NS ||
                    pb__parking_is_crowded(&scheduler->parking)) {
@@ -204,7 +183,7 @@ static void offer_and_join(pb__adaptive_worker *self, unsigned depth, pb__task l
 {
     pb__forks *forks = &self->forks;
     _Atomic(pb__fork *) *slot = &forks->slots[depth % PB__FORK_SLOTS];
-    pb__fork fork = {{run_stolen_and_rest}, right, &pb__forks_saturated};
+    pb__fork fork = {{run_stolen}, right, &pb__forks_saturated};
     atomic_store_explicit(&forks->depth, depth + 1, memory_order_relaxed);
     /* Pairs with is_filled, and with the exchange in claim_oldest. */
     atomic_store_explicit(slot, &fork, memory_order_seq_cst);
@@ -219,7 +198,9 @@ static void offer_and_join(pb__adaptive_worker *self, unsigned depth, pb__task l
      * is this thread's own, and `done` orders a stolen one. */
     bool kept = atomic_exchange_explicit(slot, NULL, memory_order_relaxed) != NULL;
     atomic_store_explicit(&forks->depth, depth, memory_order_relaxed);
-    set_saturated(&pb__forks_saturated, NULL);
+    /* While an older offer stands, thieves would take that first, and clear the hint themselves. */
+    if (!pb__forks_on_offer(forks))
+        pb__set_saturated(&pb__forks_saturated, NULL);
     if (kept)
         right.fn(right.arg);
     else
@@ -238,7 +219,7 @@ static void join_inside(void *arg)
             offer_and_join(self, depth, halves->left, halves->right);
             return;
         }
-        set_saturated(&pb__forks_saturated, pool);
+        pb__set_saturated(&pb__forks_saturated, pool);
     }
     halves->left.fn(halves->left.arg);
     halves->right.fn(halves->right.arg);
@@ -263,29 +244,4 @@ void pb__adaptive_join(void *pool, pb_task_fn left, void *left_arg, pb_task_fn r
     }
     left(left_arg);
     right(right_arg);
-}
-
-/* The caller takes the seat of a parked worker, which saves waking one and sleeping itself. */
-void pb__adaptive_enter(void *self, pb_task_fn root, void *arg)
-{
-    pb__adaptive *pool = self;
-    pb__scheduler *scheduler = &pool->scheduler;
-    unsigned seat;
-    if (pb__crew_refuses(&scheduler->crew)) {
-        root(arg);
-        return;
-    }
-    if (!pool->lends_seats || !pb__parking_borrow(&scheduler->parking, &seat)) {
-        pb__enter_as_task(pb__adaptive_submit, pool, (pb__task){root, arg});
-        return;
-    }
-    pb__place outer = pb__here;
-    pb__activity_begin(&scheduler->activity);
-    pb__here = (pb__place){pool, &pool->workers[seat]};
-    set_saturated(&pb__forks_saturated, NULL);
-    root(arg);
-    set_saturated(&pb__forks_saturated, NULL);
-    pb__here = outer;
-    pb__parking_give_back(&scheduler->parking, seat);
-    pb__activity_end(&scheduler->activity);
 }

@@ -10,7 +10,13 @@ static PB__THREAD_LOCAL struct {
 
 PB__OUT_OF_LINE static pb_status notify_armed(pb__adaptive *pool)
 {
-    pb__parking_notify_armed(&pool->scheduler.parking);
+    pb__parking *parking = &pool->scheduler.parking;
+    bool was_asleep = pb__parking_all_parked(parking);
+    pb__parking_notify_armed(parking);
+    /* An idle CPU is slow to start. If the submitter goes on to wait, its own is ready sooner.
+     * mutate: without the spare worker a task only starts later. */
+    if (was_asleep)
+        pb__parking_wake_spare(parking);
     return PB_OK;
 }
 
@@ -60,8 +66,6 @@ static bool push_to_newest_lane(pb__adaptive *pool, pb__task task)
 PB__OUT_OF_LINE static pb_status submit_outside_slowly(pb__adaptive *pool, pb_task_fn fn, void *arg)
 {
     pb__task task = {fn, arg};
-    if (pb__scheduler_hand_over(&pool->scheduler, task))
-        return PB_OK;
     pb__lane *lane = recent.identity == pool->identity ? recent.lane : find_own_lane(pool);
     if (lane) {
         recent.identity = pool->identity;
@@ -89,8 +93,6 @@ pb_status pb__adaptive_submit(void *self, pb_task_fn fn, void *arg)
         return pb__split_deque_try_push(&worker->deque, task) ? notify(pool)
                                                               : submit_inside_slowly(pool, fn, arg);
     }
-    bool pushed = recent.identity == pool->identity &&
-                  !pb__parking_is_armed(&pool->scheduler.parking) &&
-                  pb__lane_try_push(recent.lane, task);
+    bool pushed = recent.identity == pool->identity && pb__lane_try_push(recent.lane, task);
     return PB__LIKELY(pushed) ? notify(pool) : submit_outside_slowly(pool, fn, arg);
 }

@@ -53,7 +53,10 @@ static size_t take_from_worker(pb__adaptive_worker *self, unsigned index, pb__ta
 {
     pb__adaptive_worker *victim = &self->pool->workers[index];
     size_t count = take_share(self, &victim->overflow, tasks, most);
-    return count > 0 ? count : pb__split_deque_steal(&victim->deque, tasks, most);
+    /* In a tree the few oldest tasks hold nearly all the work, so a thief that took them all would
+     * leave the owner with none. But if the last steal brought too little, the deque is flat. */
+    size_t shares = self->rest_ns > 0 ? 1 : 16;
+    return count > 0 ? count : pb__split_deque_steal(&victim->deque, tasks, most, shares);
 }
 
 static pb__task steal_batch(void *thief, unsigned victim)
@@ -69,14 +72,38 @@ static pb__task steal_one(void *thief, unsigned victim)
     return task;
 }
 
+/* A steal slows its victim, so each that was not worth it doubles the rest before the next. */
+static void rest_after_steal(pb__adaptive_worker *self)
+{
+    enum { SHORTEST_REST_NS = 50, LONGEST_REST_NS = 16000 };
+    int64_t now = pb__now_ns();
+    self->rest_ns =
+        now - self->stole_at_ns >= PB__WORTH_STEALING_NS
+            ? 0
+            : (int64_t)pb__min(2 * (size_t)self->rest_ns + SHORTEST_REST_NS, LONGEST_REST_NS);
+    self->stole_at_ns = 0;
+    pb__spin_until(now + self->rest_ns);
+}
+
+static pb__task steal(pb__adaptive_worker *self)
+{
+    if (self->stole_at_ns)
+        rest_after_steal(self);
+    pb__task task = pb__adaptive_steal_fork(self);
+    if (!task.fn)
+        task = pb__scheduler_steal(&self->pool->scheduler, self, self->index, steal_batch);
+    if (task.fn)
+        self->stole_at_ns = pb__now_ns();
+    return task;
+}
+
 PB__OUT_OF_LINE static pb__task take_elsewhere(pb__adaptive_worker *self)
 {
     pb__adaptive *pool = self->pool;
     size_t count = take_share(self, &self->overflow, self->deque.slots, pool->batch);
     if (count == 0)
         count = take_from_producers(self, self->deque.slots, pool->batch);
-    pb__task task = count > 0 ? adopt(self, count) : pb__adaptive_steal_fork(self);
-    return task.fn ? task : pb__scheduler_steal(&pool->scheduler, self, self->index, steal_batch);
+    return count > 0 ? adopt(self, count) : steal(self);
 }
 
 /* Newest first would starve the other queues, so each of them has a turn in every round of ticks.
