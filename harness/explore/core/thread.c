@@ -102,7 +102,7 @@ void thread_exit(void *result)
     }
     destroy_key_values(self);
     self->site = 0;
-    self->frame = __builtin_frame_address(0);
+    NOTE_FRAME(self);
     step(self);
     TELL(STORY_EVENT, "ends");
     self->ended = true;

@@ -41,7 +41,8 @@ typedef struct thread {
 
     /* All from here on is cleared at the start. */
     uintptr_t site;          /* the return address of its latest call of the runtime */
-    void *frame;             /* that call's frame: the thread's stack is dead below it */
+    void *frame;             /* that call's frame, for a backtrace */
+    void *stack_end;         /* the caller's stack pointer: the thread's stack is dead below it */
     const void *last_object; /* of its latest step */
     blocker blocker;
     wake_cause woken_by;
@@ -77,10 +78,12 @@ typedef struct thread_table {
 extern thread_table threads;
 extern thread *current;
 
+/* On AArch64 a frame's address is at its far end, so it does not say where the caller's ends. */
+#define NOTE_FRAME(of)                                                                             \
+    ((of)->frame = __builtin_frame_address(0), (of)->stack_end = __builtin_dwarf_cfa())
+
 /* Opens each function that the child calls, so that the runtime knows from where. */
-#define ENTER()                                                                                    \
-    (current->site = (uintptr_t)__builtin_return_address(0),                                       \
-     current->frame = __builtin_frame_address(0))
+#define ENTER() (current->site = (uintptr_t)__builtin_return_address(0), NOTE_FRAME(current))
 
 /* Defines the model of a function of libc, whose result is one expression. */
 #define MODEL(type, name, parameters, result)                                                      \

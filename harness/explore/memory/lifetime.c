@@ -12,7 +12,7 @@ void lifetime_check_stack(const thread *owner, uintptr_t address, const char *ve
         fault(FINDING_MEMORY, "%s %s the %s of %s, which has ended", thread_name(current), verb,
               address < (uintptr_t)owner->fiber.stack_top ? "stack" : "thread-local storage",
               thread_name(owner));
-    if (address < (uintptr_t)owner->frame)
+    if (address < (uintptr_t)owner->stack_end)
         fault(FINDING_MEMORY,
               "use after return: %s %s a local variable of a function that %s has left",
               thread_name(current), verb, thread_name(owner));

@@ -262,7 +262,7 @@ OUT_OF_LINE static void access_range(uintptr_t start, size_t size, unsigned kind
 OUT_OF_LINE static void offer_turn(void)
 {
     shadow.until_turn = ACCESSES_BETWEEN_TURNS;
-    current->frame = __builtin_frame_address(0);
+    NOTE_FRAME(current);
     give_way_if_hogging();
 }
 
@@ -278,7 +278,7 @@ static bool may_outlive_frame(uintptr_t address)
 OUT_OF_LINE static void step_at(uintptr_t site)
 {
     current->site = site;
-    current->frame = __builtin_frame_address(0);
+    NOTE_FRAME(current);
     step(NULL);
 }
 

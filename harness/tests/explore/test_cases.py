@@ -6,6 +6,8 @@ import unittest
 from running import run
 
 SCHEDULES = 1000
+# A search ends at its finding. How soon depends on the addresses of the code, and so on the build.
+MOST_SCHEDULES = 50 * SCHEDULES
 CASES = {
     name: expected
     for name, expected in (line.split("\t") for line in run().splitlines())
@@ -22,7 +24,7 @@ class Cases(unittest.TestCase):
         self.assertGreater(len(CASES), 50)
         for name, expected in CASES.items():
             with self.subTest(name):
-                output = run(name, SCHEDULES)
+                output = run(name, SCHEDULES if expected == "^pass$" else MOST_SCHEDULES)
                 self.assertRegex(output, re.compile(expected, re.MULTILINE | re.DOTALL))
                 for schedule in re.findall(r"^schedule: (.*)", output, re.MULTILINE):
                     self.assertEqual(finding(run(name, 1, REPLAY=schedule)), finding(output))

@@ -317,10 +317,12 @@ CASE(null_pointer, "^crash: main crashes: Segmentation fault, through a null poi
 {
     *lent = 1;
 }
+#ifdef __x86_64__ /* qemu-user reports such an address as 0 */
 CASE(wild_pointer, "^crash: main crashes: Segmentation fault, through a wild pointer")
 {
     int **volatile unwritten = malloc(sizeof *unwritten);
     **unwritten = 1; // NOLINT(clang-analyzer-*): the fault under test
 }
+#endif
 CASE(exits, "^crash: main ends the process with status 3") { exit(3); }
 CASE(unmodelled_call, "^unchecked: explore has no model of fork") { assert(fork() >= 0); }
