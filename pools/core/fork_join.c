@@ -54,7 +54,7 @@ static bool should_offer(pb_pool *pool)
     /* A pool that drops tasks might drop one of the user's to make room. */
     return !(pool->promises.lacks & PB_LACKS_NESTED_SUBMIT) &&
            !(pool->promises.traits & PB_TRAIT_DROPS_TASKS) &&
-           pb__board_length(&pool->forks) < pool->config.workers;
+           pb__board_unclaimed(&pool->forks) < pool->config.workers;
 }
 
 PB__OUT_OF_LINE static void offer_and_join(pb__board *board, const pb__halves *halves)

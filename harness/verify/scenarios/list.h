@@ -33,6 +33,7 @@
     X(shutdown)                                                                                    \
     X(submit_with)                                                                                 \
     X(groups)                                                                                      \
+    X(shared_group)                                                                                \
     X(fair_turn)                                                                                   \
     X(long_backlog)                                                                                \
     X(wide_fan_out)                                                                                \

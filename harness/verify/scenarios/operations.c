@@ -183,11 +183,17 @@ SCENARIO(submit_with, "a task with a priority or a time limit runs exactly once,
 
 enum { MOST_MEMBERS = 3 };
 
-static void wait_for_group(job *self)
+static pb_group *make_group(trial *test)
 {
     pb_group *group;
-    if (pb_group_create(&group, self->owner->pool) != PB_OK)
+    if (pb_group_create(&group, test->pool) != PB_OK)
         broken(0, "a group could not be created, though no call failed");
+    return group;
+}
+
+static void wait_for_group(job *self)
+{
+    pb_group *group = make_group(self->owner);
     job *members[MOST_MEMBERS];
     unsigned count = self->size;
     for (unsigned i = 0; i < count; i++) {
@@ -217,6 +223,32 @@ static void run_groups(void)
 SCENARIO(groups, "a wait for a group, from a task too, returns once its tasks have run",
          SCENARIO_MEDIUM,
          NEEDS_OUTSIDE_SUBMIT | NEEDS_NESTED_SUBMIT | NEEDS_EVERY_TASK | NEEDS_LIBRARY);
+
+/* Waits for the whole pool and not for the group, whose other tasks may not even be queued yet. */
+static void add_to_shared_group(void *arg)
+{
+    job *member = arg;
+    while (pb_group_submit(member->owner->context, job_entry(member), member) != PB_OK)
+        engine_sleep(50);
+    pb_wait_idle(member->owner->pool);
+    job_expect_over(member, "wait_idle returned");
+}
+
+static void run_shared_group(void)
+{
+    job jobs[2];
+    trial test = TRIAL(jobs, choose_workers(1));
+    trial_open(&test);
+    pb_group *group = test.context = make_group(&test);
+    job *first = job_new(&test, NULL, 0), *second = job_new(&test, NULL, 0);
+    engine_thread *other = engine_start_thread(add_to_shared_group, first);
+    add_to_shared_group(second);
+    engine_join_thread(other);
+    pb_group_destroy(group);
+    trial_close(&test);
+}
+SCENARIO(shared_group, "a task that a group has accepted is queued, whoever else is submitting",
+         SCENARIO_MEDIUM, NEEDS_OUTSIDE_SUBMIT | NEEDS_EVERY_TASK | NEEDS_LIBRARY);
 
 static void run_workloads(void) { engine_run_workloads(); }
 SCENARIO(workloads, "every workload gives the right answer", SCENARIO_LARGE,
