@@ -74,16 +74,19 @@ bool pb__parking_is_crowded(pb__parking *parking)
 
 bool pb__parking_yield(pb__parking *parking)
 {
-    enum { SLICE_NS = 500000, SLICES_WITHOUT_YIELDS = 32 };
+    enum { SHORTEST_SLICE_NS = 500000, LONGEST_SLICE_NS = 10000000, SLICES_WITHOUT_YIELDS = 32 };
     int64_t start = pb__now_ns();
     if (start < atomic_load_explicit(&parking->no_yield_until_ns, memory_order_relaxed))
         return false;
     int64_t used = pb__clock_ns(CLOCK_PROCESS_CPUTIME_ID);
     sched_yield();
     int64_t away = pb__now_ns() - start;
-    if (away > SLICE_NS && pb__clock_ns(CLOCK_PROCESS_CPUTIME_ID) - used < away / 4)
-        atomic_store_explicit(&parking->no_yield_until_ns, start + SLICES_WITHOUT_YIELDS * away,
-                              memory_order_relaxed);
+    if (away < SHORTEST_SLICE_NS || pb__clock_ns(CLOCK_PROCESS_CPUTIME_ID) - used > away / 4)
+        return true;
+    /* A longer absence is a stop, as in a debugger. */
+    int64_t slice = (int64_t)pb__min((size_t)away, LONGEST_SLICE_NS);
+    atomic_store_explicit(&parking->no_yield_until_ns, start + away + SLICES_WITHOUT_YIELDS * slice,
+                          memory_order_relaxed);
     return true;
 }
 

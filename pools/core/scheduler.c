@@ -24,6 +24,7 @@ void pb__scheduler_wait_idle(void *pool)
 void pb__scheduler_stop(pb__scheduler *scheduler)
 {
     pb__scheduler_wait_idle(scheduler);
+    pb__crew_shutdown(scheduler, PB_DRAIN); /* a stop hook may yet try to enter */
     pb__parking_close(&scheduler->parking);
     pb__crew_destroy(&scheduler->crew);
     pb__activity_destroy(&scheduler->activity);

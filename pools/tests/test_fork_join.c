@@ -105,12 +105,73 @@ static void tasks_wait_for_groups_without_deadlock(void **state)
     pb_pool_destroy(pool);
 }
 
+static atomic_int accepted, finished;
+
+static void submit_and_count(void *arg)
+{
+    (void)arg;
+    accepted += pb_submit(pool, add_one, &finished) == PB_OK;
+}
+
+static void join_in_hook(void *context, unsigned index)
+{
+    (void)index;
+    pb_join(pool, submit_and_count, context, submit_and_count, context);
+}
+
+static void stop_hook_may_join_and_loses_no_task(void **state)
+{
+    const subject *design = *state;
+    require(design, PB_LACKS_WORKER_LIMIT, PB_TRAIT_DROPS_TASKS);
+    /* With a name for its threads, adaptive lends no seat to the hook. */
+    for (int named = 0; named < 2; named++) {
+        accepted = finished = 0;
+        pool = make_pool(design->text, (pb_config){.workers = design->workers,
+                                                   .thread_name = named ? "named" : NULL,
+                                                   .on_thread_stop = join_in_hook});
+        pb_pool_destroy(pool);
+        assert_int_equal(finished, accepted);
+    }
+}
+
+static pb_group *shared_group;
+
+static void leave_a_spare_token_and_block(void *closed)
+{
+    if (pb_group_submit(shared_group, add_one, &finished) != PB_OK)
+        add_one(&finished);
+    pb_group_wait(shared_group);
+    wait_at_gate(closed);
+}
+
+static void group_task_is_not_stranded_with_a_blocked_worker(void **state)
+{
+    const subject *design = *state;
+    require(design, PB_LACKS_PARALLELISM | PB_LACKS_WORKER_LIMIT, PB_TRAIT_DROPS_TASKS);
+    if (design->workers == 1)
+        skip();
+    start(state);
+    gate closed = {0};
+    finished = 0;
+    assert_int_equal(pb_group_create(&shared_group, pool), PB_OK);
+    submit_until_taken(pool, leave_a_spare_token_and_block, &closed);
+    await_count(&closed.arrived, 1);
+    while (pb_group_submit(shared_group, add_one, &finished) != PB_OK)
+        nap();
+    pb_group_destroy(shared_group);
+    assert_int_equal(finished, 2);
+    closed.open = true;
+    pb_pool_destroy(pool);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(join_works_from_outside_inside_and_after_shutdown),
         cmocka_unit_test(loop_covers_each_item_once_within_the_worker_limit),
         cmocka_unit_test(tasks_wait_for_groups_without_deadlock),
+        cmocka_unit_test(stop_hook_may_join_and_loses_no_task),
+        cmocka_unit_test(group_task_is_not_stranded_with_a_blocked_worker),
     };
     return test_every_design(tests, COUNT_OF(tests), 1) +
                test_every_design(tests, COUNT_OF(tests), 3) !=

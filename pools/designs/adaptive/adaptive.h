@@ -89,7 +89,7 @@ void pb__adaptive_join(void *pool, pb_task_fn left, void *left_arg, pb_task_fn r
 bool pb__forks_on_offer(pb__forks *forks);
 pb__task pb__adaptive_steal_fork(pb__adaptive_worker *thief);
 
-/* Relaxed, pairing with nothing: a stale hint only makes a join serial, or makes it look again. */
+/* Relaxed, pairing with nothing: a stale hint only makes joins serial, or makes one look again. */
 static inline void pb__set_saturated(void **hint, void *pool)
 {
     /* A needless store would take the owner's thread-local line away from it. */

@@ -207,19 +207,31 @@ static void offer_and_join(pb__adaptive_worker *self, unsigned depth, pb__task l
         help_until_done(self, &fork);
 }
 
+/* Sets the hint if not. */
+static bool may_offer(pb__adaptive_worker *self, unsigned depth)
+{
+    _Atomic(pb__fork *) *slot = &self->forks.slots[depth % PB__FORK_SLOTS];
+    bool is_alone = pb__scheduler_workers(&self->pool->scheduler) == 1;
+    if (!is_alone && !is_filled(slot))
+        return true;
+    pb__set_saturated(&pb__forks_saturated, self->pool);
+    if (is_alone || is_filled(slot))
+        return false;
+    /* Thieves came in between, and may have left no offer whose claim would clear the hint. */
+    pb__set_saturated(&pb__forks_saturated, NULL);
+    return true;
+}
+
 static void join_inside(void *arg)
 {
     const pb__halves *halves = arg;
-    pb__adaptive *pool = halves->pool;
-    if (pb__here.pool == pool) { /* false if the pool has stopped, and would not be entered */
+    if (pb__here.pool == halves->pool) { /* false if the pool has stopped, and was not entered */
         pb__adaptive_worker *self = pb__here.worker;
         unsigned depth = atomic_load_explicit(&self->forks.depth, memory_order_relaxed);
-        if (pb__scheduler_workers(&pool->scheduler) > 1 &&
-            !is_filled(&self->forks.slots[depth % PB__FORK_SLOTS])) {
+        if (may_offer(self, depth)) {
             offer_and_join(self, depth, halves->left, halves->right);
             return;
         }
-        pb__set_saturated(&pb__forks_saturated, pool);
     }
     halves->left.fn(halves->left.arg);
     halves->right.fn(halves->right.arg);
