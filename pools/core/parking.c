@@ -67,10 +67,12 @@ static unsigned change_state(pb__parking *parking, int change)
            (unsigned)change;
 }
 
-bool pb__parking_is_crowded(pb__parking *parking)
+static unsigned awake_workers(pb__parking *parking)
 {
-    return parking->workers - peek_state(parking) / PB__PARKED > parking->cpus;
+    return parking->workers - peek_state(parking) / PB__PARKED;
 }
+
+bool pb__parking_is_crowded(pb__parking *parking) { return awake_workers(parking) > parking->cpus; }
 
 bool pb__parking_yield(pb__parking *parking)
 {
@@ -249,7 +251,9 @@ bool pb__parking_start(pb__parking *parking, pb__search *search)
 static bool spin_for_work(pb__parking *parking, pb__search *search)
 {
     int64_t start = pb__now_ns(), now = start, end = start + SHORTEST_SPIN_NS + search->spin_ns;
-    while (now < end && !pb__parking_is_crowded(parking) && !is_closed(parking)) {
+    /* One more than the CPUs is the searcher of a full pool. To park for its sake would give up a
+     * CPU that the next wake-up might not find again. */
+    while (now < end && awake_workers(parking) <= parking->cpus + 1 && !is_closed(parking)) {
         /* The thread that would bring work may be waiting for this very CPU. */
         if (now - start > SHORTEST_SPIN_NS && !pb__parking_yield(parking) &&
             now - start > LONGEST_UNYIELDING_NS)
