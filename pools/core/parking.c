@@ -23,6 +23,7 @@ bool pb__parking_init(pb__parking *parking, void *pool, bool (*has_work)(void *)
         return false;
     for (unsigned i = 0; i < workers; i++) {
         sem_init(&parking->beds[i].wake, 0, 0);
+        parking->beds[i].cpu = -1;
         parking->parked[i] = workers - 1 - i;
     }
     parking->workers = parking->parked_count = workers;
@@ -74,11 +75,16 @@ static unsigned awake_workers(pb__parking *parking)
 
 bool pb__parking_is_crowded(pb__parking *parking) { return awake_workers(parking) > parking->cpus; }
 
+static bool may_yield(pb__parking *parking, int64_t now)
+{
+    return now >= atomic_load_explicit(&parking->no_yield_until_ns, memory_order_relaxed);
+}
+
 bool pb__parking_yield(pb__parking *parking)
 {
     enum { SHORTEST_SLICE_NS = 500000, LONGEST_SLICE_NS = 10000000, SLICES_WITHOUT_YIELDS = 32 };
     int64_t start = pb__now_ns();
-    if (start < atomic_load_explicit(&parking->no_yield_until_ns, memory_order_relaxed))
+    if (!may_yield(parking, start))
         return false;
     int64_t used = pb__clock_ns(CLOCK_PROCESS_CPUTIME_ID);
     sched_yield();
@@ -92,13 +98,26 @@ bool pb__parking_yield(pb__parking *parking)
     return true;
 }
 
+/* The kernel tends to wake a thread where it last ran. So of the two warmest workers, one that ran
+ * on the waker's own CPU is left to be the spare. Hold the lock. */
+static pb__bed *choose_bed(pb__parking *parking)
+{
+    unsigned *next = &parking->parked[--parking->parked_count], chosen = *next;
+    if (parking->parked_count > 0 && parking->beds[chosen].cpu == sched_getcpu()) {
+        chosen = next[-1];
+        next[-1] = *next;
+    }
+    return &parking->beds[chosen];
+}
+
 static void rouse(pb__parking *parking, bool is_spare)
 {
     pb__bed *bed = NULL;
     pb__lock_soon(&parking->lock);
     if (is_spare ? parking->parked_count > 0 : pb__unattended(peek_state(parking))) {
         change_state(parking, PB__SEARCHER - PB__PARKED);
-        bed = &parking->beds[parking->parked[--parking->parked_count]];
+        bed = is_spare ? &parking->beds[parking->parked[--parking->parked_count]]
+                       : choose_bed(parking);
         bed->is_spare = is_spare;
     }
     pthread_mutex_unlock(&parking->lock);
@@ -171,7 +190,10 @@ static void park(pb__parking *parking, unsigned worker, int change, bool sleeps)
 {
     pb__lock_soon(&parking->lock);
     parking->parked[parking->parked_count++] = worker;
-    parking->parks += sleeps;
+    if (sleeps) {
+        parking->parks++;
+        parking->beds[worker].cpu = sched_getcpu();
+    }
     unsigned state = change_state(parking, change);
     pthread_mutex_unlock(&parking->lock);
     leave_attended(parking, state);
@@ -213,8 +235,8 @@ static bool rise(pb__parking *parking, pb__search *search)
     search->gap_ns = SHORTEST_GAP_NS;
     search->active = true;
     /* A spare may have pushed its waker off a CPU that the waker still needs. */
-    if (parking->beds[search->worker].is_spare)
-        pb__parking_yield(parking);
+    if (parking->beds[search->worker].is_spare && may_yield(parking, pb__now_ns()))
+        sched_yield();
     /* A worker beyond the CPUs helps only if others are blocked, and then a yield returns at once.
      * Until it goes on it is the searcher, so no more are woken. */
     for (int turn = 0;

@@ -10,6 +10,7 @@
 
 typedef struct pb__bed {
     sem_t wake;
+    int cpu;       /* where its worker went to sleep; under the lock */
     bool is_spare; /* written before the post */
 } pb__bed;
 
