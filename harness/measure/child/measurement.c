@@ -15,6 +15,10 @@
 #define LONG_ITERATION_NS(warm_up_ns) fmin(5e8, fmax(1e8, 50 * (warm_up_ns)))
 #define LONG_WAIT_NS 5e7
 
+/* Stopping the CPU clock takes a system call for each thread. With dozens of them that is long
+ * enough for a pool to fall asleep, so it is not done for an upkeep shorter than this. */
+#define BRIEF_UPKEEP_NS 2e4
+
 enum { MOST_TIMELINE_SPANS = 20000, MOST_GROWTH = 100 };
 enum { CALIBRATIONS = 3, CALIBRATION_ITERATIONS = 8 };
 
@@ -28,10 +32,11 @@ static void before_cpu_reading(void *run)
     cpu_clocks_flush();
 }
 
-static bool time_iterations(workload_run *run, uint64_t iterations, timing *measured)
+static bool time_iterations(workload_run *run, uint64_t iterations, bool upkeep_is_brief,
+                            timing *measured)
 {
     cpu_clocks_list();
-    timed_steps steps = {prepare, iterate, check, before_cpu_reading, run};
+    timed_steps steps = {prepare, iterate, check, before_cpu_reading, run, upkeep_is_brief};
     return timing_loop_run(&steps, iterations, measured);
 }
 
@@ -41,13 +46,20 @@ static bool needs_no_warm_up(const timing *first, double warm_up_ns)
            (first->wall_ns >= LONG_WAIT_NS && first->cpu_ns < first->wall_ns / 4);
 }
 
-static void warm_up(workload_run *run, int64_t deadline_ns)
+/* Returns the least time that a preparation and a check took together. Noise only adds to it. */
+static double warm_up(workload_run *run, int64_t deadline_ns)
 {
-    while (clock_now_ns() < deadline_ns && workload_prepare(run)) {
+    double least_upkeep_ns = INFINITY;
+    for (int64_t start; (start = clock_now_ns()) < deadline_ns && workload_prepare(run);) {
+        int64_t prepared = clock_now_ns();
         workload_iterate(run);
+        int64_t iterated = clock_now_ns();
         if (!workload_check(run))
-            return;
+            break;
+        least_upkeep_ns =
+            fmin(least_upkeep_ns, (double)(prepared - start + clock_now_ns() - iterated));
     }
+    return least_upkeep_ns;
 }
 
 static void add_batch(timing *total, timing batch)
@@ -56,16 +68,18 @@ static void add_batch(timing *total, timing batch)
     double share = (double)batch.iterations / (double)total->iterations;
     total->wall_ns += share * (batch.wall_ns - total->wall_ns);
     total->cpu_ns += share * (batch.cpu_ns - total->cpu_ns);
+    total->upkeep_ns += share * (batch.upkeep_ns - total->upkeep_ns);
+    total->pauses += share * (batch.pauses - total->pauses);
 }
 
 /* Each batch is sized by those before it, since a cold iteration says little of the warm ones. */
-static bool time_for(workload_run *run, double wanted_ns, timing *total)
+static bool time_for(workload_run *run, double wanted_ns, bool upkeep_is_brief, timing *total)
 {
     int64_t start = clock_now_ns();
     *total = (timing){0};
     for (double count = 1; count >= 1;) {
         timing batch;
-        if (!time_iterations(run, (uint64_t)count, &batch))
+        if (!time_iterations(run, (uint64_t)count, upkeep_is_brief, &batch))
             return false;
         add_batch(total, batch);
         double spent = (double)(clock_now_ns() - start), done = (double)total->iterations;
@@ -77,7 +91,7 @@ static bool time_for(workload_run *run, double wanted_ns, timing *total)
 static bool do_nothing(void *run) { return run != NULL; }
 static void iterate_nothing(void *run) { (void)run; }
 
-/* Reading the CPU clocks itself takes about a microsecond of CPU an iteration, and more with many
+/* Reading the CPU clocks itself takes about a microsecond of CPU a pause, and more with many
  * threads. Noise only adds to that, so the least of a few tries is the cost. */
 static double cost_of_reading_ns(workload_run *run)
 {
@@ -90,18 +104,26 @@ static double cost_of_reading_ns(workload_run *run)
     return isfinite(least) ? least : 0;
 }
 
+/* During the upkeep this thread is busy, and so are any that spin. */
+static double own_cpu_ns(const timing *measured, double reading_ns)
+{
+    double cpu_ns = measured->cpu_ns - measured->pauses * reading_ns;
+    double busy_cores = fmax(cpu_ns / (measured->wall_ns + measured->upkeep_ns), 1);
+    return fmax(cpu_ns - busy_cores * measured->upkeep_ns, 1);
+}
+
 static bool measure(workload_run *run, double warm_up_ns, double timed_ns, timing *measured)
 {
     int64_t warm_at = clock_now_ns() + (int64_t)warm_up_ns;
-    if (!time_iterations(run, 1, measured))
+    if (!time_iterations(run, 1, false, measured))
         return false;
     if (timed_ns == 0 || needs_no_warm_up(measured, warm_up_ns))
         return true;
-    warm_up(run, warm_at);
+    bool upkeep_is_brief = warm_up(run, warm_at) < BRIEF_UPKEEP_NS;
     answer_forget(&run->answer);
-    if (run->answer.verdict != ANSWER_RIGHT || !time_for(run, timed_ns, measured))
+    if (run->answer.verdict != ANSWER_RIGHT || !time_for(run, timed_ns, upkeep_is_brief, measured))
         return false;
-    measured->cpu_ns = fmax(measured->cpu_ns - cost_of_reading_ns(run), 1);
+    measured->cpu_ns = own_cpu_ns(measured, cost_of_reading_ns(run));
     return true;
 }
 

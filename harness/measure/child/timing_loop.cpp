@@ -3,6 +3,7 @@
 #include <benchmark/benchmark.h>
 
 #include <chrono>
+#include <utility>
 
 namespace
 {
@@ -22,26 +23,39 @@ struct collector : benchmark::BenchmarkReporter {
     }
 };
 
-/* The real time is read here, so that it holds neither the pauses nor the CPU clock's system calls.
+double unpaused_upkeep_ns;
+
+/* The real time is read here, so that it holds neither the upkeep nor the CPU clock's system calls.
  * The first iteration has been prepared. */
 bool run_iterations(benchmark::State &state, const timed_steps &steps)
 {
     using clock = std::chrono::steady_clock;
     auto left = state.max_iterations;
+    clock::time_point end;
+    bool paused = true;
     steps.before_cpu_reading(steps.data);
     for ([[maybe_unused]] auto iteration : state) {
         const clock::time_point start = clock::now();
         steps.iterate(steps.data);
-        const std::chrono::duration<double> elapsed = clock::now() - start;
-        steps.before_cpu_reading(steps.data);
-        state.PauseTiming();
-        state.SetIterationTime(elapsed.count());
-        if (!steps.check(steps.data) || (--left > 0 && !steps.prepare(steps.data))) {
+        const clock::time_point last_end = std::exchange(end, clock::now());
+        if (!paused)
+            unpaused_upkeep_ns +=
+                std::chrono::duration<double, std::nano>(start - last_end).count();
+        const bool is_last = --left == 0;
+        paused = is_last || !steps.upkeep_is_brief;
+        if (paused) {
+            steps.before_cpu_reading(steps.data);
+            state.PauseTiming();
+        }
+        state.SetIterationTime(std::chrono::duration<double>(end - start).count());
+        if (!steps.check(steps.data) || (!is_last && !steps.prepare(steps.data))) {
             state.SkipWithError("stopped");
             return false;
         }
-        steps.before_cpu_reading(steps.data);
-        state.ResumeTiming();
+        if (paused) {
+            steps.before_cpu_reading(steps.data);
+            state.ResumeTiming();
+        }
     }
     return true;
 }
@@ -68,9 +82,12 @@ bool timing_loop_run(const timed_steps *steps, uint64_t iterations, timing *meas
 {
     current_steps = steps;
     completed = false;
+    unpaused_upkeep_ns = 0;
     registered->Iterations(static_cast<benchmark::IterationCount>(iterations));
     collector rows;
     benchmark::RunSpecifiedBenchmarks(&rows, "sample");
     *measured = rows.measured;
+    measured->upkeep_ns = unpaused_upkeep_ns / static_cast<double>(iterations);
+    measured->pauses = steps->upkeep_is_brief ? 1 / static_cast<double>(iterations) : 1;
     return completed && measured->iterations == iterations;
 }
