@@ -62,6 +62,16 @@ static inline void pb__pause(void)
 #endif
 }
 
+/* On x86-64 the builtin only reads, unless the whole build asks for a newer processor. */
+static inline void pb__prefetch_for_write(uintptr_t address)
+{
+#ifdef __x86_64__
+    __asm__("prefetchw (%0)" : : "r"(address));
+#else
+    __builtin_prefetch((const void *)address, 1);
+#endif
+}
+
 /* Spins without touching shared memory, and returns the time at which it stopped. */
 static inline int64_t pb__spin_until(int64_t until_ns)
 {

@@ -53,6 +53,9 @@ PB__INLINE bool pb__lane_try_push(pb__lane *lane, pb__task task)
 {
     if (PB__UNLIKELY(lane->cursor == lane->end))
         return false;
+    /* A consumer that keeps up prefetches the next lines too, and would make each store wait. */
+    enum { BYTES_AHEAD = 1024 };
+    pb__prefetch_for_write((uintptr_t)lane->cursor + BYTES_AHEAD);
     *lane->cursor++ = task;
     /* Release pairs with the load in pb__lane_length. */
     atomic_store_explicit(&lane->tail, ++lane->pushed, memory_order_release);
