@@ -23,6 +23,7 @@ typedef struct libuv_pool {
     uv_loop_t loop;
     request *spare;
     block *blocks;
+    uint64_t ran_out_ns; /* when it last had no spare */
 } libuv_pool;
 
 static PEER_THREAD_LOCAL const uv_loop_t *current_loop;
@@ -48,10 +49,15 @@ static void reap(uv_work_t *work, int status)
     keep_spare((libuv_pool *)work->loop, (request *)work);
 }
 
-/* A request is ours again only once the loop has reaped it, so turn the loop before allocating. */
+/* A request is ours again only once the loop has reaped it, so turn the loop before allocating. But
+ * not within a burst, which a program on libuv would finish first. */
 static void find_spares(libuv_pool *pool)
 {
-    uv_run(&pool->loop, UV_RUN_NOWAIT);
+    enum { BURST_NS = 2000000 }; /* for one block */
+    uint64_t now = uv_hrtime();
+    if (now - pool->ran_out_ns > BURST_NS)
+        uv_run(&pool->loop, UV_RUN_NOWAIT);
+    pool->ran_out_ns = now;
     block *fresh = pool->spare ? NULL : malloc(sizeof *fresh);
     if (!fresh)
         return;
