@@ -99,4 +99,16 @@ static inline void pb__semaphore_wait(sem_t *semaphore)
     }
 }
 
+/* For the end of a task, which may come sooner than a context switch would. */
+static inline void pb__semaphore_wait_soon(sem_t *semaphore)
+{
+    enum { SPIN_NS = 3000, GAP_NS = 100 };
+    for (int64_t now = pb__now_ns(), end = now + SPIN_NS; now < end;
+         now = pb__spin_until(now + GAP_NS)) {
+        if (sem_trywait(semaphore) == 0)
+            return;
+    }
+    pb__semaphore_wait(semaphore);
+}
+
 #endif

@@ -28,7 +28,7 @@ void pb__enter_as_task(pb_status (*submit)(void *, pb_task_fn, void *), void *se
     while ((status = submit(self, pb__run_errand, &queued)) == PB_REJECTED)
         nanosleep(&(struct timespec){.tv_nsec = RETRY_NS}, NULL);
     if (status == PB_OK)
-        pb__semaphore_wait(&queued.done);
+        pb__semaphore_wait_soon(&queued.done);
     sem_destroy(&queued.done);
     if (!queued.ran)
         root.fn(root.arg);

@@ -128,7 +128,7 @@ bool pb__offer_run_here(pb__board *board, pb__offer *offer)
 
 void pb__offer_await(pb__offer *offer)
 {
-    pb__semaphore_wait(&offer->done);
+    pb__semaphore_wait_soon(&offer->done);
     sem_destroy(&offer->done);
     if (offer->handed_back)
         offer->task.fn(offer->task.arg);
