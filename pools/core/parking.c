@@ -199,14 +199,15 @@ static void park(pb__parking *parking, unsigned worker, int change, bool sleeps)
     leave_attended(parking, state);
 }
 
-static bool is_place_wanted(pb__parking *parking)
+void pb__parking_want_place(pb__parking *parking)
 {
-    return atomic_load_explicit(&parking->place_wanted, memory_order_relaxed);
+    atomic_store_explicit(&parking->place_wanted, true, memory_order_relaxed);
 }
 
-static void set_place_wanted(pb__parking *parking, bool wanted)
+static bool gives_up_place(pb__parking *parking)
 {
-    atomic_store_explicit(&parking->place_wanted, wanted, memory_order_relaxed);
+    return atomic_load_explicit(&parking->place_wanted, memory_order_relaxed) &&
+           atomic_exchange_explicit(&parking->place_wanted, false, memory_order_relaxed);
 }
 
 bool pb__parking_borrow(pb__parking *parking, unsigned *worker)
@@ -216,8 +217,6 @@ bool pb__parking_borrow(pb__parking *parking, unsigned *worker)
     if (any) {
         change_state(parking, -PB__PARKED);
         *worker = parking->parked[--parking->parked_count];
-    } else if (!is_place_wanted(parking)) {
-        set_place_wanted(parking, true);
     }
     pthread_mutex_unlock(&parking->lock);
     return any;
@@ -302,9 +301,7 @@ bool pb__parking_await_work(pb__parking *parking, pb__search *search)
         search->active = true;
         search->gap_ns = SHORTEST_GAP_NS;
     }
-    if (is_place_wanted(parking))
-        set_place_wanted(parking, false);
-    else if (search->active && spin_for_work(parking, search))
+    if (!gives_up_place(parking) && search->active && spin_for_work(parking, search))
         return true;
     park(parking, search->worker, PB__PARKED - (search->active ? PB__SEARCHER : 0), true);
     return sleep_in_bed(parking, search);

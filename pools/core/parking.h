@@ -59,10 +59,11 @@ bool pb__parking_await_work(pb__parking *parking, pb__search *search);
 /* A searcher has taken a task. */
 void pb__parking_found(pb__parking *parking, pb__search *search);
 
-/* An outside thread takes a parked worker's place, and later gives it back. If there is none, the
- * next idle worker parks without spinning, so that there is one next time. */
+/* An outside thread takes a parked worker's place, and later gives it back. */
 bool pb__parking_borrow(pb__parking *parking, unsigned *worker);
 void pb__parking_give_back(pb__parking *parking, unsigned worker);
+/* Makes the next idle worker park without spinning, so that there is a place next time. */
+void pb__parking_want_place(pb__parking *parking);
 
 static inline bool pb__parking_all_parked(pb__parking *parking)
 {

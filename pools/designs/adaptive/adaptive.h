@@ -40,7 +40,7 @@ typedef struct pb__adaptive_worker {
     alignas(PB__LINE) unsigned until_tick;
     unsigned turn, index, next_producer;
     pb__fairness fairness;
-    bool rescuing;
+    bool rescuing, stole_fork;
     int64_t stole_at_ns, rest_ns; /* the first is 0 once that steal has been judged */
     pb__adaptive *pool;
 } pb__adaptive_worker;

@@ -18,6 +18,16 @@ static void run_in_seat(pb__adaptive *pool, unsigned seat, pb_task_fn root, void
     pb__activity_end(&scheduler->activity);
 }
 
+static void run_as_task(pb__adaptive *pool, pb_task_fn root, void *arg)
+{
+    /* A seat costs its worker a sleep and a wake-up, which a shorter root does not repay. */
+    enum { WORTH_A_SEAT_NS = 4000 };
+    int64_t start = pb__now_ns();
+    pb__enter_as_task(pb__adaptive_submit, pool, (pb__task){root, arg});
+    if (pool->lends_seats && pb__now_ns() - start > WORTH_A_SEAT_NS)
+        pb__parking_want_place(&pool->scheduler.parking);
+}
+
 void pb__adaptive_enter(void *self, pb_task_fn root, void *arg)
 {
     pb__adaptive *pool = self;
@@ -27,5 +37,5 @@ void pb__adaptive_enter(void *self, pb_task_fn root, void *arg)
     else if (pool->lends_seats && pb__parking_borrow(&pool->scheduler.parking, &seat))
         run_in_seat(pool, seat, root, arg);
     else
-        pb__enter_as_task(pb__adaptive_submit, pool, (pb__task){root, arg});
+        run_as_task(pool, root, arg);
 }

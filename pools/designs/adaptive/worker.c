@@ -72,15 +72,16 @@ static pb__task steal_one(void *thief, unsigned victim)
     return task;
 }
 
-/* A steal slows its victim, so each that was not worth it doubles the rest before the next. */
+/* A steal slows its victim, so each that was not worth it doubles the rest before the next. A
+ * fork's owner will run it anyway, but a task's may be gone, and then the task waits out the rest.
+ */
 static void rest_after_steal(pb__adaptive_worker *self)
 {
-    enum { SHORTEST_REST_NS = 50, LONGEST_REST_NS = 16000 };
+    enum { SHORTEST_NS = 50, LONGEST_AFTER_TASKS_NS = 1000, LONGEST_AFTER_FORK_NS = 16000 };
+    size_t longest = self->stole_fork ? LONGEST_AFTER_FORK_NS : LONGEST_AFTER_TASKS_NS;
     int64_t now = pb__now_ns();
-    self->rest_ns =
-        now - self->stole_at_ns >= PB__WORTH_STEALING_NS
-            ? 0
-            : (int64_t)pb__min(2 * (size_t)self->rest_ns + SHORTEST_REST_NS, LONGEST_REST_NS);
+    bool paid = now - self->stole_at_ns >= PB__WORTH_STEALING_NS;
+    self->rest_ns = paid ? 0 : (int64_t)pb__min(2 * (size_t)self->rest_ns + SHORTEST_NS, longest);
     self->stole_at_ns = 0;
     pb__spin_until(now + self->rest_ns);
 }
@@ -90,6 +91,7 @@ static pb__task steal(pb__adaptive_worker *self)
     if (self->stole_at_ns)
         rest_after_steal(self);
     pb__task task = pb__adaptive_steal_fork(self);
+    self->stole_fork = task.fn != NULL;
     if (!task.fn)
         task = pb__scheduler_steal(&self->pool->scheduler, self, self->index, steal_batch);
     if (task.fn)
