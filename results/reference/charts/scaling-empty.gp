@@ -13,8 +13,9 @@ set label "Throughput against workers on empty" at screen across(14), down(23) l
 set label "Medians, with 95% intervals." at screen across(14), down(43) left front font small_font textcolor rgb muted_ink
 set label "tasks a second (log scale)" at screen across(14), down(70) left front font small_font textcolor rgb muted_ink
 set logscale y
-set yrange [1180786.82:559407258]
+set yrange [369072.444:560698923]
 set ytics ()
+set ytics add ("1M" 1000000)
 set ytics add ("3M" 3000000)
 set ytics add ("10M" 10000000)
 set ytics add ("30M" 30000000)
@@ -25,14 +26,14 @@ set xtics ()
 set xtics add ("1" 1)
 set xtics add ("2" 2)
 set label "workers" at screen across(287), down(373) center front font small_font textcolor rgb muted_ink
-set arrow from 0.9, 220386465 to 1.00055187, 245008988 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
-set arrow from 1.00055187, 245008988 to 1.11233783, 272382446 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
-set arrow from 1.11233783, 272382446 to 1.23661299, 302814183 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
-set arrow from 1.23661299, 302814183 to 1.37477271, 336645886 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
-set arrow from 1.37477271, 336645886 to 1.52836823, 374257411 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
-set arrow from 1.52836823, 374257411 to 1.69912409, 416071058 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
-set arrow from 1.69912409, 416071058 to 1.88895754, 462556306 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
-set arrow from 1.88895754, 462556306 to 2.1, 514235085 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
+set arrow from 0.9, 180851965 to 1.00055187, 201057524 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
+set arrow from 1.00055187, 201057524 to 1.11233783, 223520534 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
+set arrow from 1.11233783, 223520534 to 1.23661299, 248493209 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
+set arrow from 1.23661299, 248493209 to 1.37477271, 276255939 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
+set arrow from 1.37477271, 276255939 to 1.52836823, 307120440 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
+set arrow from 1.52836823, 307120440 to 1.69912409, 341433256 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
+set arrow from 1.69912409, 341433256 to 1.88895754, 379579647 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
+set arrow from 1.88895754, 379579647 to 2.1, 421987917 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
 set label "adaptive" at screen across(31), down(396) left front font small_font textcolor rgb ink
 set label "" at screen across(20), down(396) front point pointtype marker(0) pointsize symbol_size linecolor rgb colour(0)
 set label "array" at screen across(111), down(396) left front font small_font textcolor rgb ink

@@ -13,7 +13,7 @@ set label "Throughput against workers on nested" at screen across(14), down(23) 
 set label "Medians, with 95% intervals." at screen across(14), down(43) left front font small_font textcolor rgb muted_ink
 set label "tasks a second (log scale)" at screen across(14), down(70) left front font small_font textcolor rgb muted_ink
 set logscale y
-set yrange [430878.433:425911290]
+set yrange [401678.769:464843803]
 set ytics ()
 set ytics add ("1M" 1000000)
 set ytics add ("3M" 3000000)
@@ -26,14 +26,14 @@ set xtics ()
 set xtics add ("1" 1)
 set xtics add ("2" 2)
 set label "workers" at screen across(287), down(373) center front font small_font textcolor rgb muted_ink
-set arrow from 0.9, 174258503 to 1.00055187, 193727412 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
-set arrow from 1.00055187, 193727412 to 1.11233783, 215371472 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
-set arrow from 1.11233783, 215371472 to 1.23661299, 239433698 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
-set arrow from 1.23661299, 239433698 to 1.37477271, 266184260 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
-set arrow from 1.37477271, 266184260 to 1.52836823, 295923510 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
-set arrow from 1.52836823, 295923510 to 1.69912409, 328985357 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
-set arrow from 1.69912409, 328985357 to 1.88895754, 365741015 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
-set arrow from 1.88895754, 365741015 to 2.1, 406603174 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
+set arrow from 0.9, 145763999 to 1.00055187, 162049380 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
+set arrow from 1.00055187, 162049380 to 1.11233783, 180154233 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
+set arrow from 1.11233783, 180154233 to 1.23661299, 200281839 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
+set arrow from 1.23661299, 200281839 to 1.37477271, 222658187 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
+set arrow from 1.37477271, 222658187 to 1.52836823, 247534517 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
+set arrow from 1.52836823, 247534517 to 1.69912409, 275190137 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
+set arrow from 1.69912409, 275190137 to 1.88895754, 305935562 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
+set arrow from 1.88895754, 305935562 to 2.1, 340115998 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
 set label "adaptive" at screen across(31), down(396) left front font small_font textcolor rgb ink
 set label "" at screen across(20), down(396) front point pointtype marker(0) pointsize symbol_size linecolor rgb colour(0)
 set label "array" at screen across(111), down(396) left front font small_font textcolor rgb ink
