@@ -6,44 +6,44 @@ height = 297
 load "style/begin.gp"
 
 set lmargin at screen across(114)
-set rmargin at screen across(470)
+set rmargin at screen across(471)
 set tmargin at screen down(61)
 set bmargin at screen down(240)
 set label "CPU cost on empty" at screen across(14), down(23) left front font title_font textcolor rgb ink
 set label "2 workers. Lower is better. Medians, with 95% intervals." at screen across(14), down(43) left front font small_font textcolor rgb muted_ink
 set label "inline" at screen across(104), down(72) right front font text_font textcolor rgb ink
-set label "3.78 ns" at screen across(526), down(72) right front font text_font textcolor rgb ink
+set label "2.66 ns" at screen across(526), down(72) right front font text_font textcolor rgb ink
 set arrow from graph 0, first 72 rto graph 1, 0 nohead linestyle 100
 set label "adaptive" at screen across(104), down(94) right front font text_font textcolor rgb ink
-set label "8.73 ns" at screen across(526), down(94) right front font text_font textcolor rgb ink
+set label "8.91 ns" at screen across(526), down(94) right front font text_font textcolor rgb ink
 set arrow from graph 0, first 94 rto graph 1, 0 nohead linestyle 100
 set label "work-stealing" at screen across(104), down(116) right front font text_font textcolor rgb ink
-set label "118 ns" at screen across(526), down(116) right front font text_font textcolor rgb ink
+set label "130 ns" at screen across(526), down(116) right front font text_font textcolor rgb ink
 set arrow from graph 0, first 116 rto graph 1, 0 nohead linestyle 100
 set label "ring" at screen across(104), down(138) right front font text_font textcolor rgb ink
-set label "310 ns" at screen across(526), down(138) right front font text_font textcolor rgb ink
+set label "330 ns" at screen across(526), down(138) right front font text_font textcolor rgb ink
 set arrow from graph 0, first 138 rto graph 1, 0 nohead linestyle 100
 set label "tbb" at screen across(104), down(160) right front font text_font textcolor rgb ink
-set label "404 ns" at screen across(526), down(160) right front font text_font textcolor rgb ink
+set label "364 ns" at screen across(526), down(160) right front font text_font textcolor rgb ink
 set arrow from graph 0, first 160 rto graph 1, 0 nohead linestyle 100
 set label "linked" at screen across(104), down(182) right front font text_font textcolor rgb ink
-set label "457 ns" at screen across(526), down(182) right front font text_font textcolor rgb ink
+set label "382 ns" at screen across(526), down(182) right front font text_font textcolor rgb ink
 set arrow from graph 0, first 182 rto graph 1, 0 nohead linestyle 100
 set label "busy-wait" at screen across(104), down(204) right front font text_font textcolor rgb ink
-set label "539 ns" at screen across(526), down(204) right front font text_font textcolor rgb ink
+set label "577 ns" at screen across(526), down(204) right front font text_font textcolor rgb ink
 set arrow from graph 0, first 204 rto graph 1, 0 nohead linestyle 100
 set label "array" at screen across(104), down(226) right front font text_font textcolor rgb ink
-set label "1.96 µs" at screen across(526), down(226) right front font text_font textcolor rgb ink
+set label "756 ns" at screen across(526), down(226) right front font text_font textcolor rgb ink
 set arrow from graph 0, first 226 rto graph 1, 0 nohead linestyle 100
 set yrange [240:61]
 unset ytics
 set logscale x
-set xrange [2.12682068:3649.65298]
+set xrange [1.81975044:2723.13509]
 set xtics ()
 set xtics add ("10 ns" 10)
 set xtics add ("100 ns" 100)
 set xtics add ("1 µs" 1000)
-set label "CPU time a task, all threads together (log scale)" at screen across(292), down(275) center front font small_font textcolor rgb muted_ink
+set label "CPU time a task, all threads together (log scale)" at screen across(293), down(275) center front font small_font textcolor rgb muted_ink
 
 load "style/dots.gp"
 unset output

@@ -12,7 +12,7 @@ set bmargin at screen down(338)
 set label "Throughput against workers on cpu" at screen across(14), down(23) left front font title_font textcolor rgb ink
 set label "Medians, with 95% intervals." at screen across(14), down(43) left front font small_font textcolor rgb muted_ink
 set label "tasks a second" at screen across(14), down(70) left front font small_font textcolor rgb muted_ink
-set yrange [0:453747.897]
+set yrange [0:445105.214]
 set ytics ()
 set ytics add ("0" 0)
 set ytics add ("100k" 100000)
@@ -24,7 +24,7 @@ set xtics ()
 set xtics add ("1" 1)
 set xtics add ("2" 2)
 set label "workers" at screen across(285), down(373) center front font small_font textcolor rgb muted_ink
-set arrow from 0.9, 194463.384 to 2.1, 453747.897 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
+set arrow from 0.9, 189269.045 to 2.1, 441627.771 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
 set label "adaptive" at screen across(31), down(396) left front font small_font textcolor rgb ink
 set label "" at screen across(20), down(396) front point pointtype marker(0) pointsize symbol_size linecolor rgb colour(0)
 set label "array" at screen across(111), down(396) left front font small_font textcolor rgb ink

@@ -13,7 +13,7 @@ set label "Throughput against workers on empty" at screen across(14), down(23) l
 set label "Medians, with 95% intervals." at screen across(14), down(43) left front font small_font textcolor rgb muted_ink
 set label "tasks a second (log scale)" at screen across(14), down(70) left front font small_font textcolor rgb muted_ink
 set logscale y
-set yrange [369072.444:560698923]
+set yrange [496843.075:548023155]
 set ytics ()
 set ytics add ("1M" 1000000)
 set ytics add ("3M" 3000000)
@@ -26,14 +26,14 @@ set xtics ()
 set xtics add ("1" 1)
 set xtics add ("2" 2)
 set label "workers" at screen across(287), down(373) center front font small_font textcolor rgb muted_ink
-set arrow from 0.9, 180851965 to 1.00055187, 201057524 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
-set arrow from 1.00055187, 201057524 to 1.11233783, 223520534 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
-set arrow from 1.11233783, 223520534 to 1.23661299, 248493209 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
-set arrow from 1.23661299, 248493209 to 1.37477271, 276255939 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
-set arrow from 1.37477271, 276255939 to 1.52836823, 307120440 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
-set arrow from 1.52836823, 307120440 to 1.69912409, 341433256 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
-set arrow from 1.69912409, 341433256 to 1.88895754, 379579647 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
-set arrow from 1.88895754, 379579647 to 2.1, 421987917 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
+set arrow from 0.9, 179354529 to 1.00055187, 199392788 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
+set arrow from 1.00055187, 199392788 to 1.11233783, 221669807 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
+set arrow from 1.11233783, 221669807 to 1.23661299, 246435711 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
+set arrow from 1.23661299, 246435711 to 1.37477271, 273968568 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
+set arrow from 1.37477271, 273968568 to 1.52836823, 304577514 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
+set arrow from 1.52836823, 304577514 to 1.69912409, 338606223 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
+set arrow from 1.69912409, 338606223 to 1.88895754, 376436766 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
+set arrow from 1.88895754, 376436766 to 2.1, 418493900 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
 set label "adaptive" at screen across(31), down(396) left front font small_font textcolor rgb ink
 set label "" at screen across(20), down(396) front point pointtype marker(0) pointsize symbol_size linecolor rgb colour(0)
 set label "array" at screen across(111), down(396) left front font small_font textcolor rgb ink

@@ -13,7 +13,7 @@ set label "Throughput against workers on nested" at screen across(14), down(23) 
 set label "Medians, with 95% intervals." at screen across(14), down(43) left front font small_font textcolor rgb muted_ink
 set label "tasks a second (log scale)" at screen across(14), down(70) left front font small_font textcolor rgb muted_ink
 set logscale y
-set yrange [401678.769:464843803]
+set yrange [411163.524:500337655]
 set ytics ()
 set ytics add ("1M" 1000000)
 set ytics add ("3M" 3000000)
@@ -26,14 +26,14 @@ set xtics ()
 set xtics add ("1" 1)
 set xtics add ("2" 2)
 set label "workers" at screen across(287), down(373) center front font small_font textcolor rgb muted_ink
-set arrow from 0.9, 145763999 to 1.00055187, 162049380 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
-set arrow from 1.00055187, 162049380 to 1.11233783, 180154233 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
-set arrow from 1.11233783, 180154233 to 1.23661299, 200281839 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
-set arrow from 1.23661299, 200281839 to 1.37477271, 222658187 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
-set arrow from 1.37477271, 222658187 to 1.52836823, 247534517 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
-set arrow from 1.52836823, 247534517 to 1.69912409, 275190137 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
-set arrow from 1.69912409, 275190137 to 1.88895754, 305935562 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
-set arrow from 1.88895754, 305935562 to 2.1, 340115998 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
+set arrow from 0.9, 155934188 to 1.00055187, 173355826 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
+set arrow from 1.00055187, 173355826 to 1.11233783, 192723884 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
+set arrow from 1.11233783, 192723884 to 1.23661299, 214255825 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
+set arrow from 1.23661299, 214255825 to 1.37477271, 238193407 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
+set arrow from 1.37477271, 238193407 to 1.52836823, 264805398 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
+set arrow from 1.52836823, 264805398 to 1.69912409, 294390596 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
+set arrow from 1.69912409, 294390596 to 1.88895754, 327281179 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
+set arrow from 1.88895754, 327281179 to 2.1, 363846439 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
 set label "adaptive" at screen across(31), down(396) left front font small_font textcolor rgb ink
 set label "" at screen across(20), down(396) front point pointtype marker(0) pointsize symbol_size linecolor rgb colour(0)
 set label "array" at screen across(111), down(396) left front font small_font textcolor rgb ink

@@ -12,7 +12,7 @@ set bmargin at screen down(338)
 set label "Throughput against workers on sleep" at screen across(14), down(23) left front font title_font textcolor rgb ink
 set label "Medians, with 95% intervals." at screen across(14), down(43) left front font small_font textcolor rgb muted_ink
 set label "tasks a second" at screen across(14), down(70) left front font small_font textcolor rgb muted_ink
-set yrange [0:1932.52595]
+set yrange [0:1946.9867]
 set ytics ()
 set ytics add ("0" 0)
 set ytics add ("500" 500)
@@ -23,7 +23,7 @@ set xtics ()
 set xtics add ("1" 1)
 set xtics add ("2" 2)
 set label "workers" at screen across(283), down(373) center front font small_font textcolor rgb muted_ink
-set arrow from 0.9, 825.102024 to 2.1, 1925.23806 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
+set arrow from 0.9, 827.604909 to 2.1, 1931.07812 nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
 set label "adaptive" at screen across(31), down(396) left front font small_font textcolor rgb ink
 set label "" at screen across(20), down(396) front point pointtype marker(0) pointsize symbol_size linecolor rgb colour(0)
 set label "array" at screen across(111), down(396) left front font small_font textcolor rgb ink
@@ -40,7 +40,7 @@ set label "inline" at screen across(488), down(396) left front font small_font t
 set label "" at screen across(477), down(396) front point pointtype marker(6) pointsize symbol_size linecolor rgb colour(6)
 set label "tbb" at screen across(31), down(415) left front font small_font textcolor rgb ink
 set label "" at screen across(20), down(415) front point pointtype marker(7) pointsize symbol_size linecolor rgb colour(7)
-set label "ideal: busy-wait on 1 worker, scaled" at screen across(92), down(415) left front font small_font textcolor rgb ink
+set label "ideal: work-stealing on 1 worker, scaled" at screen across(92), down(415) left front font small_font textcolor rgb ink
 set arrow from screen across(62), down(415) to screen across(86), down(415) nohead dashtype guide_dashes(0) linecolor rgb guide_ink(0)
 series = "0 1 2 3 4 5 6 7"
 

@@ -12,35 +12,35 @@ set bmargin at screen down(240)
 set label "Throughput on nested" at screen across(14), down(23) left front font title_font textcolor rgb ink
 set label "2 workers. Higher is better. Medians, with 95% intervals." at screen across(14), down(43) left front font small_font textcolor rgb muted_ink
 set label "adaptive" at screen across(104), down(72) right front font text_font textcolor rgb ink
-set label "280M" at screen across(485), down(72) right front font text_font textcolor rgb ink
+set label "311M" at screen across(485), down(72) right front font text_font textcolor rgb ink
 set arrow from graph 0, first 72 rto graph 1, 0 nohead linestyle 100
 set label "inline" at screen across(104), down(94) right front font text_font textcolor rgb ink
-set label "186M" at screen across(485), down(94) right front font text_font textcolor rgb ink
+set label "264M" at screen across(485), down(94) right front font text_font textcolor rgb ink
 set arrow from graph 0, first 94 rto graph 1, 0 nohead linestyle 100
 set label "work-stealing" at screen across(104), down(116) right front font text_font textcolor rgb ink
-set label "144M" at screen across(485), down(116) right front font text_font textcolor rgb ink
+set label "140M" at screen across(485), down(116) right front font text_font textcolor rgb ink
 set arrow from graph 0, first 116 rto graph 1, 0 nohead linestyle 100
 set label "tbb" at screen across(104), down(138) right front font text_font textcolor rgb ink
-set label "18.6M" at screen across(485), down(138) right front font text_font textcolor rgb ink
+set label "18.5M" at screen across(485), down(138) right front font text_font textcolor rgb ink
 set arrow from graph 0, first 138 rto graph 1, 0 nohead linestyle 100
 set label "ring" at screen across(104), down(160) right front font text_font textcolor rgb ink
-set label "6.76M" at screen across(485), down(160) right front font text_font textcolor rgb ink
+set label "6.14M" at screen across(485), down(160) right front font text_font textcolor rgb ink
 set label "tie \043\065" at screen across(491), down(160) left front font small_font textcolor rgb muted_ink
 set arrow from graph 0, first 160 rto graph 1, 0 nohead linestyle 100
 set label "busy-wait" at screen across(104), down(182) right front font text_font textcolor rgb ink
-set label "5.94M" at screen across(485), down(182) right front font text_font textcolor rgb ink
+set label "5.73M" at screen across(485), down(182) right front font text_font textcolor rgb ink
 set label "tie \043\065" at screen across(491), down(182) left front font small_font textcolor rgb muted_ink
 set arrow from graph 0, first 182 rto graph 1, 0 nohead linestyle 100
 set label "linked" at screen across(104), down(204) right front font text_font textcolor rgb ink
-set label "4.5M" at screen across(485), down(204) right front font text_font textcolor rgb ink
+set label "4.31M" at screen across(485), down(204) right front font text_font textcolor rgb ink
 set arrow from graph 0, first 204 rto graph 1, 0 nohead linestyle 100
 set label "array" at screen across(104), down(226) right front font text_font textcolor rgb ink
-set label "572k" at screen across(485), down(226) right front font text_font textcolor rgb ink
+set label "610k" at screen across(485), down(226) right front font text_font textcolor rgb ink
 set arrow from graph 0, first 226 rto graph 1, 0 nohead linestyle 100
 set yrange [240:61]
 unset ytics
 set logscale x
-set xrange [401678.769:464843803]
+set xrange [411163.524:500337655]
 set xtics ()
 set xtics add ("1M" 1000000)
 set xtics add ("10M" 10000000)

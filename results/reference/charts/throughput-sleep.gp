@@ -11,40 +11,40 @@ set tmargin at screen down(61)
 set bmargin at screen down(240)
 set label "Throughput on sleep" at screen across(14), down(23) left front font title_font textcolor rgb ink
 set label "2 workers. Higher is better. Medians, with 95% intervals." at screen across(14), down(43) left front font small_font textcolor rgb muted_ink
-set label "tbb" at screen across(104), down(72) right front font text_font textcolor rgb ink
-set label "" at screen across(114), down(72) front point pointtype marker(7) pointsize symbol_size linecolor rgb colour(7)
-set label "1.82k" at screen across(485), down(72) right front font text_font textcolor rgb ink
+set label "work-stealing" at screen across(104), down(72) right front font text_font textcolor rgb ink
+set label "" at screen across(114), down(72) front point pointtype marker(5) pointsize symbol_size linecolor rgb colour(5)
+set label "1.83k" at screen across(485), down(72) right front font text_font textcolor rgb ink
 set label "tie \043\061" at screen across(491), down(72) left front font small_font textcolor rgb muted_ink
-set label "work-stealing" at screen across(104), down(94) right front font text_font textcolor rgb ink
-set label "" at screen across(114), down(94) front point pointtype marker(5) pointsize symbol_size linecolor rgb colour(5)
-set label "1.81k" at screen across(485), down(94) right front font text_font textcolor rgb ink
+set label "array" at screen across(104), down(94) right front font text_font textcolor rgb ink
+set label "" at screen across(114), down(94) front point pointtype marker(1) pointsize symbol_size linecolor rgb colour(1)
+set label "1.82k" at screen across(485), down(94) right front font text_font textcolor rgb ink
 set label "tie \043\061" at screen across(491), down(94) left front font small_font textcolor rgb muted_ink
-set label "adaptive" at screen across(104), down(116) right front font text_font textcolor rgb ink
-set label "" at screen across(114), down(116) front point pointtype marker(0) pointsize symbol_size linecolor rgb colour(0)
-set label "1.8k" at screen across(485), down(116) right front font text_font textcolor rgb ink
+set label "busy-wait" at screen across(104), down(116) right front font text_font textcolor rgb ink
+set label "" at screen across(114), down(116) front point pointtype marker(4) pointsize symbol_size linecolor rgb colour(4)
+set label "1.82k" at screen across(485), down(116) right front font text_font textcolor rgb ink
 set label "tie \043\061" at screen across(491), down(116) left front font small_font textcolor rgb muted_ink
-set label "array" at screen across(104), down(138) right front font text_font textcolor rgb ink
-set label "" at screen across(114), down(138) front point pointtype marker(1) pointsize symbol_size linecolor rgb colour(1)
-set label "1.8k" at screen across(485), down(138) right front font text_font textcolor rgb ink
+set label "tbb" at screen across(104), down(138) right front font text_font textcolor rgb ink
+set label "" at screen across(114), down(138) front point pointtype marker(7) pointsize symbol_size linecolor rgb colour(7)
+set label "1.81k" at screen across(485), down(138) right front font text_font textcolor rgb ink
 set label "tie \043\061" at screen across(491), down(138) left front font small_font textcolor rgb muted_ink
-set label "busy-wait" at screen across(104), down(160) right front font text_font textcolor rgb ink
-set label "" at screen across(114), down(160) front point pointtype marker(4) pointsize symbol_size linecolor rgb colour(4)
-set label "1.8k" at screen across(485), down(160) right front font text_font textcolor rgb ink
+set label "adaptive" at screen across(104), down(160) right front font text_font textcolor rgb ink
+set label "" at screen across(114), down(160) front point pointtype marker(0) pointsize symbol_size linecolor rgb colour(0)
+set label "1.81k" at screen across(485), down(160) right front font text_font textcolor rgb ink
 set label "tie \043\061" at screen across(491), down(160) left front font small_font textcolor rgb muted_ink
-set label "linked" at screen across(104), down(182) right front font text_font textcolor rgb ink
-set label "" at screen across(114), down(182) front point pointtype marker(3) pointsize symbol_size linecolor rgb colour(3)
-set label "1.8k" at screen across(485), down(182) right front font text_font textcolor rgb ink
-set label "tie \043\066" at screen across(491), down(182) left front font small_font textcolor rgb muted_ink
-set label "ring" at screen across(104), down(204) right front font text_font textcolor rgb ink
-set label "" at screen across(114), down(204) front point pointtype marker(2) pointsize symbol_size linecolor rgb colour(2)
-set label "1.79k" at screen across(485), down(204) right front font text_font textcolor rgb ink
-set label "tie \043\066" at screen across(491), down(204) left front font small_font textcolor rgb muted_ink
+set label "ring" at screen across(104), down(182) right front font text_font textcolor rgb ink
+set label "" at screen across(114), down(182) front point pointtype marker(2) pointsize symbol_size linecolor rgb colour(2)
+set label "1.81k" at screen across(485), down(182) right front font text_font textcolor rgb ink
+set label "tie \043\061" at screen across(491), down(182) left front font small_font textcolor rgb muted_ink
+set label "linked" at screen across(104), down(204) right front font text_font textcolor rgb ink
+set label "" at screen across(114), down(204) front point pointtype marker(3) pointsize symbol_size linecolor rgb colour(3)
+set label "1.81k" at screen across(485), down(204) right front font text_font textcolor rgb ink
+set label "tie \043\061" at screen across(491), down(204) left front font small_font textcolor rgb muted_ink
 set label "inline" at screen across(104), down(226) right front font text_font textcolor rgb ink
 set label "" at screen across(114), down(226) front point pointtype marker(6) pointsize symbol_size linecolor rgb colour(6)
-set label "920" at screen across(485), down(226) right front font text_font textcolor rgb ink
+set label "919" at screen across(485), down(226) right front font text_font textcolor rgb ink
 set yrange [240:61]
 unset ytics
-set xrange [0:1932.52595]
+set xrange [0:1946.9867]
 set xtics ()
 set xtics add ("0" 0)
 set xtics add ("500" 500)

@@ -13,7 +13,7 @@ set label "Throughput against CPU cost on empty" at screen across(14), down(23) 
 set label "2 workers. Top left is best. Medians, with 95% intervals." at screen across(14), down(43) left front font small_font textcolor rgb muted_ink
 set label "tasks a second (log scale)" at screen across(14), down(70) left front font small_font textcolor rgb muted_ink
 set logscale y
-set yrange [372436.047:463434004]
+set yrange [497139.004:541213192]
 set ytics ()
 set ytics add ("1M" 1000000)
 set ytics add ("3M" 3000000)
@@ -22,7 +22,7 @@ set ytics add ("30M" 30000000)
 set ytics add ("100M" 100000000)
 set ytics add ("300M" 300000000)
 set logscale x
-set xrange [2.76823874:2684.09349]
+set xrange [2.00323832:1003.23469]
 set xtics ()
 set xtics add ("3 ns" 3)
 set xtics add ("10 ns" 10)
@@ -31,11 +31,10 @@ set xtics add ("100 ns" 100)
 set xtics add ("300 ns" 300)
 set xtics add ("1 µs" 1000)
 set label "CPU time a task, all threads together (log scale)" at screen across(287), down(373) center front font small_font textcolor rgb muted_ink
-set label "inline" at screen across(85), down(108) left front font small_font textcolor rgb muted_ink
-set label "adaptive" at screen across(141), down(114) left front font small_font textcolor rgb muted_ink
-set label "work-stealing" at screen across(317), down(205) left front font small_font textcolor rgb muted_ink
-set label "ring" at screen across(364), down(241) right front font small_font textcolor rgb muted_ink
-set label "array" at screen across(506), down(317) left front font small_font textcolor rgb muted_ink
+set label "inline" at screen across(85), down(101) left front font small_font textcolor rgb muted_ink
+set label "adaptive" at screen across(175), down(120) left front font small_font textcolor rgb muted_ink
+set label "work-stealing" at screen across(375), down(215) left front font small_font textcolor rgb muted_ink
+set label "array" at screen across(506), down(282) left front font small_font textcolor rgb muted_ink
 set label "inline" at screen across(31), down(396) left front font small_font textcolor rgb ink
 set label "" at screen across(20), down(396) front point pointtype marker(6) pointsize symbol_size linecolor rgb colour(6)
 set label "adaptive" at screen across(92), down(396) left front font small_font textcolor rgb ink

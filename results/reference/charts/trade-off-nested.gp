@@ -13,7 +13,7 @@ set label "Throughput against CPU cost on nested" at screen across(14), down(23)
 set label "2 workers. Top left is best. Medians, with 95% intervals." at screen across(14), down(43) left front font small_font textcolor rgb muted_ink
 set label "tasks a second (log scale)" at screen across(14), down(70) left front font small_font textcolor rgb muted_ink
 set logscale y
-set yrange [401678.769:464843803]
+set yrange [411163.524:500337655]
 set ytics ()
 set ytics add ("1M" 1000000)
 set ytics add ("3M" 3000000)
@@ -22,20 +22,20 @@ set ytics add ("30M" 30000000)
 set ytics add ("100M" 100000000)
 set ytics add ("300M" 300000000)
 set logscale x
-set xrange [3.97817321:3083.57802]
+set xrange [2.7520544:2980.89467]
 set xtics ()
+set xtics add ("3 ns" 3)
 set xtics add ("10 ns" 10)
 set xtics add ("30 ns" 30)
 set xtics add ("100 ns" 100)
 set xtics add ("300 ns" 300)
 set xtics add ("1 µs" 1000)
-set xtics add ("3 µs" 3000)
 set label "CPU time a task, all threads together (log scale)" at screen across(287), down(373) center front font small_font textcolor rgb muted_ink
-set label "adaptive" at screen across(104), down(106) left front font small_font textcolor rgb muted_ink
-set label "inline" at screen across(85), down(120) left front font small_font textcolor rgb muted_ink
-set label "work-stealing" at screen across(150), down(130) left front font small_font textcolor rgb muted_ink
-set label "tbb" at screen across(291), down(202) left front font small_font textcolor rgb muted_ink
-set label "array" at screen across(506), down(325) left front font small_font textcolor rgb muted_ink
+set label "adaptive" at screen across(120), down(105) left front font small_font textcolor rgb muted_ink
+set label "work-stealing" at screen across(169), down(133) left front font small_font textcolor rgb muted_ink
+set label "tbb" at screen across(306), down(204) left front font small_font textcolor rgb muted_ink
+set label "linked" at screen across(396), down(255) left front font small_font textcolor rgb muted_ink
+set label "array" at screen across(506), down(324) left front font small_font textcolor rgb muted_ink
 set label "adaptive" at screen across(31), down(396) left front font small_font textcolor rgb ink
 set label "" at screen across(20), down(396) front point pointtype marker(0) pointsize symbol_size linecolor rgb colour(0)
 set label "inline" at screen across(111), down(396) left front font small_font textcolor rgb ink
